@@ -1,0 +1,173 @@
+"""Array types, and the checks that turn what users write into clean float64 arrays."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[np.float64]
+Labels: TypeAlias = NDArray[np.intp]
+# Wider than NumPy's own alias, which leaves out Fractions and SymPy matrices.
+ArrayLike: TypeAlias = Any
+Seed: TypeAlias = int | np.random.Generator | None
+
+EPS = float(np.finfo(np.float64).eps)
+
+
+def frozen(array: NDArray[Any]) -> NDArray[Any]:
+    """Make an array that we own read-only, and return it."""
+    array.setflags(write=False)
+    return array
+
+
+def symmetrised(matrices: Array) -> Array:
+    return (matrices + matrices.swapaxes(-1, -2)) / 2
+
+
+def precision_of(value: ArrayLike) -> float:
+    """The relative rounding of the numbers as the user gave them."""
+    dtype = np.asarray(value).dtype
+    return max(float(np.finfo(dtype).eps), EPS) if dtype.kind == "f" else EPS
+
+
+def check_floats(value: ArrayLike, name: str) -> Array:
+    """A float64 copy of finite real numbers."""
+    try:
+        given = np.asarray(value)
+        if given.dtype.kind == "c":
+            raise TypeError("it is complex")
+        array = given.astype(np.float64)
+    except (TypeError, ValueError) as cause:
+        raise ValueError(f"{name} must be a rectangular array of real numbers: {cause}") from None
+    if not np.isfinite(array).all():
+        index = np.argwhere(~np.isfinite(array))[0].tolist()
+        raise ValueError(f"{name} has NaN or infinity at index {index}; give finite numbers")
+    return array
+
+
+def check_weights(value: ArrayLike, name: str) -> Array:
+    """Positive numbers that sum to 1 at the input's precision, rescaled to do so in float64."""
+    weights = check_floats(value, name)
+    if weights.ndim != 1:
+        raise ValueError(f"{name} must be a vector, but has shape {weights.shape}")
+    if (weights <= 0).any():
+        index = int(np.argmin(weights))
+        raise ValueError(
+            f"{name}[{index}] is {weights[index]:g}, but must be positive; "
+            "leave out what never occurs"
+        )
+    check_unit_sum(weights, precision_of(value), name)
+    return weights / weights.sum()
+
+
+def check_unit_sum(weights: Array, precision: float, name: str) -> None:
+    if abs(weights.sum() - 1) > 2 * weights.size * precision:
+        raise ValueError(
+            f"{name} must sum to 1, but sum to {float(weights.sum())!r}; divide them by their sum"
+        )
+
+
+def check_labels(value: ArrayLike, count: int) -> Labels:
+    """Class numbers 0..K-1, in the sorted order of the labels given."""
+    labels = np.asarray(value)
+    if labels.shape != (count,):
+        raise ValueError(
+            f"labels has shape {labels.shape}; give one label for each of the {count} weights"
+        )
+    if labels.dtype.kind == "f":
+        check_floats(labels, "labels")
+    classes, numbers = np.unique(labels, return_inverse=True)
+    check_class_count(len(classes), "labels")
+    return numbers
+
+
+def check_class_count(count: int, name: str) -> None:
+    if count < 2:
+        raise ValueError(f"{name} describes {count} class; a problem needs at least two classes")
+
+
+def check_rows(value: ArrayLike, count: int, name: str, per: str) -> Array:
+    """A (count, n) array. A plain vector is `count` points on a line."""
+    rows = check_floats(value, name)
+    if rows.ndim not in (1, 2) or len(rows) != count or rows.size == 0:
+        raise ValueError(
+            f"{name} has shape {rows.shape}, but must be ({count}, n): one row for each of {per}"
+        )
+    return rows.reshape(count, -1)
+
+
+def check_covariances(value: ArrayLike, count: int, n: int) -> Array:
+    """A (count, n, n) stack of positive definite matrices, from a stack or one shared matrix."""
+    stack = check_floats(value, "covariances")
+    if n == 1 and stack.shape in ((), (count,)):
+        stack = stack[..., None, None]
+    if stack.shape not in ((n, n), (count, n, n)):
+        raise ValueError(
+            f"covariances has shape {stack.shape}, but means of shape {(count, n)} need "
+            f"{(count, n, n)}, or {(n, n)} for one shared matrix"
+        )
+    shared = stack.ndim == 2
+    stack = stack.reshape(-1, n, n)
+
+    def refuse(faulty: NDArray[np.bool_], fault: str) -> None:
+        if faulty.any():
+            raise ValueError(f"covariances{'' if shared else f'[{faulty.argmax()}]'} is {fault}")
+
+    variances = stack.diagonal(axis1=1, axis2=2)
+    refuse(variances.min(axis=1) <= 0, "not positive definite; each variance must be above 0")
+    # Correlations, so that the features' units play no part.
+    spread = np.sqrt(variances)
+    correlations = stack / spread[:, :, None] / spread[:, None, :]
+    asymmetry = np.abs(correlations - correlations.swapaxes(1, 2)).max(axis=(1, 2))
+    refuse(
+        asymmetry > 64 * n * precision_of(value),
+        "not symmetric; if that is rounding, pass (S + S.T) / 2",
+    )
+    refuse(
+        np.linalg.eigvalsh(correlations)[:, 0] <= 2 * n * EPS,
+        "not positive definite; drop redundant features, or add a small ridge",
+    )
+    stack = symmetrised(stack)
+    return stack.repeat(count, axis=0) if shared else stack
+
+
+def check_points(value: ArrayLike, n: int) -> Array:
+    """An (N, n) array. A plain vector is one point, or N points if n is 1."""
+    points = check_floats(value, "x")
+    if points.ndim < 2 and (n == 1 or points.size == n):
+        points = points.reshape(-1, n)
+    if points.ndim != 2 or points.shape[1] != n:
+        raise ValueError(f"x has shape {points.shape}, but must be (N, {n}): one point a row")
+    return points
+
+
+def check_columns(value: ArrayLike, n: int, name: str = "A") -> Array:
+    """An (n, m) array with 1 <= m <= n. A plain vector is one column."""
+    matrix = check_floats(value, name)
+    shape = matrix.shape
+    if matrix.ndim == 1:
+        matrix = matrix[:, None]
+    if matrix.ndim != 2 or matrix.shape[0] != n or not 1 <= matrix.shape[1] <= n:
+        hint = f"; pass {name}.T" if len(shape) == 2 and shape[1] == n else ""
+        raise ValueError(
+            f"{name} has shape {shape}, but must be ({n}, m) with 1 <= m <= {n}: "
+            f"one column for each extracted feature{hint}"
+        )
+    return matrix
+
+
+def check_independent(whitened: Array, name: str = "A") -> None:
+    """Refuse columns so nearly dependent that their covariance would be singular in float64."""
+    lengths = np.linalg.norm(whitened, axis=0)
+    m = len(lengths)
+    if lengths.min() == 0 or (
+        m > 1 and np.linalg.svd(whitened / lengths, compute_uv=False)[-1] ** 2 <= 8 * m * EPS
+    ):
+        raise rank_error(name, m)
+
+
+def rank_error(name: str, m: int) -> ValueError:
+    return ValueError(
+        f"{name} has rank below its {m} column(s); drop each column that is zero or depends "
+        "on the others"
+    )

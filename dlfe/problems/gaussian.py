@@ -1,0 +1,94 @@
+"""Problems whose classes are Gaussians or mixtures of Gaussians."""
+
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from dlfe.arrays import (
+    Array,
+    ArrayLike,
+    Labels,
+    check_class_count,
+    check_covariances,
+    check_labels,
+    check_rows,
+    check_weights,
+    symmetrised,
+)
+from dlfe.problems.base import Components, Problem
+
+
+class MixtureProblem(Problem):
+    """J Gaussians with `weights` that sum to 1; `labels[j]` is the class of the j-th.
+
+    `means` is (J, n), and `covariances` is (J, n, n) or one shared (n, n). Classes are numbered
+    in the sorted order of their labels.
+    """
+
+    components: Components
+
+    def __init__(
+        self, weights: ArrayLike, means: ArrayLike, covariances: ArrayLike, labels: ArrayLike
+    ) -> None:
+        weights = check_weights(weights, "weights")
+        labels = check_labels(labels, len(weights))
+        means = check_rows(means, len(weights), "means", "the weights")
+        covariances = check_covariances(covariances, *means.shape)
+        self._store(components=Components(weights, means, covariances, labels))
+
+    @property
+    def _parts(self) -> Components:
+        return self.components
+
+    @cached_property
+    def _factors(self) -> Array:
+        return np.linalg.cholesky(self.components.covariances)
+
+    def _log_part_densities(self, x: Array) -> Array:
+        offsets = x.T - self.components.means[:, :, None]
+        standard = np.linalg.inv(self._factors) @ offsets
+        log_scales = np.log(np.sqrt(2 * np.pi) * self._factors.diagonal(axis1=1, axis2=2))
+        return -np.einsum("jaN,jaN->Nj", standard, standard) / 2 - log_scales.sum(axis=1)
+
+    def _draw_offsets(self, parts: Labels, rng: np.random.Generator) -> Array:
+        offsets = rng.standard_normal((len(parts), self.dimension))
+        for j, factor in enumerate(self._factors):
+            offsets[parts == j] = offsets[parts == j] @ factor.T
+        return offsets
+
+    def _mapped(self, A: ArrayLike, shift: ArrayLike) -> Self:
+        A = np.asarray(A, dtype=float).reshape(self.dimension, -1)
+        weights, means, covariances, labels = self.components
+        means = means @ A + np.asarray(shift, dtype=float)
+        covariances = symmetrised(A.T @ covariances @ A)
+        return self._trusted(components=Components(weights, means, covariances, labels))
+
+    def _reordered(self, order: Labels) -> Self:
+        weights, means, covariances, labels = self.components
+        labels = np.argsort(order)[labels]
+        # In class order, so that component k of a GaussianProblem stays its class k.
+        rows = np.argsort(labels, kind="stable")
+        return self._trusted(
+            components=Components(weights[rows], means[rows], covariances[rows], labels[rows])
+        )
+
+    def __repr__(self) -> str:
+        return self._call(*self.components)
+
+
+class GaussianProblem(MixtureProblem):
+    """One Gaussian for each class.
+
+    `priors` is (K,), `means` is (K, n), and `covariances` is (K, n, n) or one shared (n, n).
+    """
+
+    def __init__(self, priors: ArrayLike, means: ArrayLike, covariances: ArrayLike) -> None:
+        priors = check_weights(priors, "priors")
+        check_class_count(len(priors), "priors")
+        means = check_rows(means, len(priors), "means", "the priors")
+        covariances = check_covariances(covariances, *means.shape)
+        self._store(components=Components(priors, means, covariances, np.arange(len(priors))))
+
+    def __repr__(self) -> str:
+        return self._call(*self.components[:3])
