@@ -23,7 +23,7 @@ class BallProblem(Problem):
 
     `centres` is (J, n), and `radii` is (J,) or one shared radius. Projections stay in the family:
     part j is `centres[j] + radii[j] * factor @ u`, where `factor` is lower triangular and u is the
-    first `dimension` coordinates of a uniform point of the unit ball in `ball_dimension` dimensions.
+    first `dimension` coordinates of a uniform point of the `ball_dimension`-dimensional unit ball.
     """
 
     weights: Array

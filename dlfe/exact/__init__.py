@@ -1,0 +1,1 @@
+"""SymPy forms of the closed formulas, and exact arithmetic on finite problems."""

@@ -1,0 +1,22 @@
+"""How hard a run tries: the default run, or Hypothesis's profile `deep`."""
+
+from typing import TypeVar
+
+from hypothesis import settings
+
+T = TypeVar("T")
+
+# Distinct, conclusive instances that a random property needs in the default run.
+STANDARD = 100
+OPTIMISED = 25
+DEEP_FACTOR = 50
+
+
+def register_deep_profile() -> None:
+    # Only the name matters: `trials` spells out every setting that it runs under.
+    settings.register_profile("deep", max_examples=STANDARD * DEEP_FACTOR, deadline=None)
+
+
+def by_profile(default: T, *, deep: T) -> T:
+    """`deep` under `--hypothesis-profile=deep`, otherwise `default`."""
+    return deep if settings.get_current_profile_name() == "deep" else default

@@ -1,0 +1,135 @@
+"""Try a property on instances: count the distinct and conclusive ones, and shrink a violation."""
+
+import contextlib
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+import hypothesis
+import numpy as np
+from hypothesis.strategies import SearchStrategy
+
+from theorems.runner.relations import Margin, Relation, Relations, Verdict
+
+Property: TypeAlias = Callable[..., Relations]
+Arguments: TypeAlias = tuple[Any, ...]
+
+# Draws allowed for each instance wanted. Duplicates and inconclusive instances use them up.
+DRAWS_PER_INSTANCE = 10
+
+
+@dataclass(frozen=True)
+class Failure:
+    """An instance, with the relation that it violates or the exception that it raises."""
+
+    arguments: Arguments
+    cause: Relation | Exception
+
+    def __str__(self) -> str:
+        shown = "\n".join(f"  {argument!r}" for argument in self.arguments)
+        cause = repr(self.cause) if isinstance(self.cause, Exception) else f"not so: {self.cause}"
+        return f"{cause}\non\n{shown}" if shown else cause
+
+
+@dataclass
+class Trials:
+    """What a property has shown so far. `failure` is the last one seen, hence the most shrunk."""
+
+    property: Property
+    conclusive: int = 0
+    inconclusive: int = 0
+    worst: Margin | None = None
+    failure: Failure | None = None
+    last_doubt: str = ""
+    used_floats: bool = False
+    _seen: dict[bytes, bool] = field(default_factory=dict, repr=False)
+
+    def run(self, arguments: Arguments) -> bool:
+        """Judge one instance, and say whether it fails. A repeated instance is judged once."""
+        key = _fingerprint(arguments)
+        if key not in self._seen:
+            try:
+                verdict = self._judge(arguments)
+            except Exception as error:
+                self.failure, verdict = Failure(arguments, error), "refuted"
+            self._seen[key] = verdict == "refuted"
+            self.inconclusive += verdict == "inconclusive"
+            self.conclusive += verdict != "inconclusive"
+        return self._seen[key]
+
+    def _judge(self, arguments: Arguments) -> Verdict:
+        result = self.property(*arguments)
+        verdicts = set()
+        for relation in [result] if isinstance(result, Relation) else result:
+            judgement = relation.judge()
+            verdicts.add(judgement.verdict)
+            self.used_floats |= judgement.margin is not None
+            if judgement.verdict == "inconclusive":
+                self.last_doubt = str(relation)
+            elif judgement.margin is not None:
+                self.worst = worst_of(self.worst, judgement.margin)
+            if judgement.verdict == "refuted":
+                self.failure = Failure(arguments, relation)
+                return "refuted"
+        return "holds" if verdicts == {"holds"} else "inconclusive"
+
+
+def worst_of(*margins: Margin | None) -> Margin | None:
+    return max(filter(None, margins), key=lambda margin: margin.severity, default=None)
+
+
+def _fingerprint(arguments: Arguments) -> bytes:
+    with np.printoptions(threshold=2**62, floatmode="unique"):
+        return hashlib.blake2b(repr(arguments).encode(), digest_size=12).digest()
+
+
+class _Enough(BaseException):
+    """Ends a Hypothesis run from inside; an `Exception` would be taken for a failure."""
+
+
+def explore(
+    property: Property,
+    arguments: SearchStrategy[Arguments],
+    *,
+    wanted: int,
+    seed: int,
+    shrink_steps: int,
+) -> Trials:
+    """Draw until `wanted` distinct instances are conclusive, or one fails and has been shrunk."""
+    trials = Trials(property)
+    steps_left = shrink_steps
+
+    # Every field is spelt out, since Hypothesis changes its defaults when CI is set.
+    @hypothesis.seed(seed)
+    @hypothesis.settings(
+        max_examples=wanted * DRAWS_PER_INSTANCE,
+        derandomize=False,
+        database=None,
+        deadline=None,
+        phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink],
+        suppress_health_check=list(hypothesis.HealthCheck),
+        report_multiple_bugs=False,
+        print_blob=False,
+        verbosity=hypothesis.Verbosity.quiet,
+        backend="hypothesis",
+    )
+    @hypothesis.given(arguments)
+    def attempt(drawn: Arguments) -> None:
+        nonlocal steps_left
+        failed = trials.run(drawn)
+        if trials.failure is None:
+            if trials.conclusive >= wanted:
+                raise _Enough
+        elif (steps_left := steps_left - 1) < 0:
+            raise _Enough
+        if failed:
+            raise _Violation
+
+    with contextlib.suppress(_Enough, _Violation):
+        attempt()
+    return trials
+
+
+class _Violation(Exception):
+    """Tells Hypothesis to shrink the instance."""
