@@ -1,1 +1,6 @@
-__all__: list[str] = []
+"""Maximisation over projections."""
+
+from dlfe.solvers.maximization import maximize
+from dlfe.solvers.search import Maximum
+
+__all__ = ["Maximum", "maximize"]

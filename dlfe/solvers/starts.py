@@ -1,0 +1,29 @@
+"""Whitened coordinates, and the subspaces that class moments suggest as starting points."""
+
+import numpy as np
+
+from dlfe.arrays import EPS, Array
+
+
+def whitener(covariance: Array) -> Array:
+    """A nonsingular M with MᵀCM = I, apart from directions in which nothing varies."""
+    spreads = np.sqrt(covariance.diagonal())
+    spreads = np.where(spreads > 0, spreads, 1.0)
+    variances, axes = np.linalg.eigh(covariance / np.outer(spreads, spreads))
+    variances[variances <= len(variances) * EPS] = 1.0
+    return axes / np.sqrt(variances) / spreads[:, None]
+
+
+def moment_starts(priors: Array, covariances: Array, m: int) -> Array:
+    """(S, n, m) subspaces in which classes stand out, given coordinates in which Σ = I.
+
+    They are where the classes are narrow on average (the LDA solution), where each one is narrow,
+    and where they differ from the whole in either sense.
+    """
+    variances, axes = np.linalg.eigh(covariances)
+    logarithms = np.log(np.maximum(variances, EPS))[:, None, :]
+    pooled = np.stack(
+        [covariances, (axes * logarithms) @ axes.mT, -(axes * logarithms**2) @ axes.mT]
+    )
+    pooled_axes = np.linalg.eigh(np.einsum("k,skab->sab", priors, pooled)).eigenvectors
+    return np.concatenate([pooled_axes, axes])[:, :, :m]
