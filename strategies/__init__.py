@@ -1,0 +1,46 @@
+"""Hypothesis strategies for classification problems, their planted sources, and transforms."""
+
+from strategies.bounds import Sizes
+from strategies.datasets import (
+    datasets,
+    integer_matrices,
+    rank_deficient_datasets,
+    undersampled_datasets,
+)
+from strategies.instances import (
+    gaussian_problems,
+    hog_instances,
+    kah_instances,
+    mixture_problems,
+    zil_instances,
+)
+from strategies.lattices import lattice_instances
+from strategies.matrices import (
+    affine_maps,
+    nonsingular_matrices,
+    orthogonal_matrices,
+    projections,
+    relabellings,
+)
+from strategies.recipes import Instance, Recipe
+
+__all__ = [
+    "Instance",
+    "Recipe",
+    "Sizes",
+    "affine_maps",
+    "datasets",
+    "gaussian_problems",
+    "hog_instances",
+    "integer_matrices",
+    "kah_instances",
+    "lattice_instances",
+    "mixture_problems",
+    "nonsingular_matrices",
+    "orthogonal_matrices",
+    "projections",
+    "rank_deficient_datasets",
+    "relabellings",
+    "undersampled_datasets",
+    "zil_instances",
+]

@@ -1,0 +1,139 @@
+"""Strategies for Gaussian and mixture problems, with a planted source or with none."""
+
+from collections.abc import Callable, Sequence
+from typing import Unpack
+
+from hypothesis.strategies import SearchStrategy
+
+from dlfe.problems import MixtureProblem
+from strategies.bounds import (
+    Bounds,
+    ScaleBounds,
+    Scales,
+    Size,
+    check_bounds,
+    check_scales,
+    check_size,
+    pick_sizes,
+)
+from strategies.dials import Dials, built
+from strategies.planting import Kind, plant
+from strategies.recipes import Instance, unmixed
+
+NOISES = ("gaussian", "mixture", "dependent")
+# A wider model draws from the narrower one's classes once in this many times, unless strict.
+NARROWER = 8
+
+
+def hog_instances(**bounds: Unpack[Bounds]) -> SearchStrategy[Instance]:
+    """Gaussian classes with one covariance. The source has the dimension of the means' span.
+
+    Sizes are a value or a (low, high) pair: n=(2, 6), K=(2, 5), d, m, and surplus=(0, None) for
+    m - d; `where` is a predicate on all four. Scales are max_condition=1e3, separation=1,
+    imbalance=(1, 8), variance_ratio=1 and units=1. The page docs/strategies.md explains each.
+    """
+    return _instances(dict(bounds), lambda dials, means_suffice: Kind(True), means_only=True)
+
+
+def kah_instances(*, strict: bool = False, **bounds: Unpack[Bounds]) -> SearchStrategy[Instance]:
+    """Gaussian classes that differ on the source alone; never HOG if `strict`.
+
+    The bounds are those of `hog_instances`.
+    """
+
+    def kind(dials: Dials, means_suffice: bool) -> Kind:
+        return Kind(not dials.usually(NARROWER) and means_suffice and not strict)
+
+    return _instances(dict(bounds), kind)
+
+
+def zil_instances(
+    *,
+    strict: bool = False,
+    noise: str | Sequence[str] = NOISES,
+    gaussian_source: bool | None = None,
+    **bounds: Unpack[Bounds],
+) -> SearchStrategy[Instance]:
+    """Gaussian mixtures whose posterior depends on the source alone; never KAH if `strict`.
+
+    `noise` names one or more of "gaussian" and "mixture", which are independent of the source, and
+    "dependent". `gaussian_source` makes every class Gaussian on the source (True) or at least one
+    not (False). The bounds are those of `hog_instances`.
+    """
+    shapes = check_shapes(strict, noise, gaussian_source)
+
+    def kind(dials: Dials, means_suffice: bool) -> Kind:
+        gaussian, name = dials.pick(shapes)
+        equal = not dials.usually(NARROWER) and means_suffice
+        return Kind(equal, gaussian, name, tilted=name == "dependent" and not gaussian_source)
+
+    return _instances(dict(bounds), kind)
+
+
+def _instances(
+    bounds: dict[str, object], kind: Callable[[Dials, bool], Kind], *, means_only: bool = False
+) -> SearchStrategy[Instance]:
+    tree, scales = check_bounds(bounds, means_only=means_only)
+
+    def build(dials: Dials) -> Instance:
+        n, K, d, m = pick_sizes(dials, tree)
+        recipe = plant(dials, n, K, d, kind(dials, d < K), scales)
+        if recipe is None:
+            return build(dials.thinned())
+        return unmixed(recipe.problem(), recipe.mixing, d, m, recipe)
+
+    return built(build)
+
+
+def gaussian_problems(
+    *,
+    n: Size = (1, 6),
+    K: Size = (2, 5),
+    equal_covariances: bool = False,
+    **bounds: Unpack[ScaleBounds],
+) -> SearchStrategy[MixtureProblem]:
+    """`GaussianProblem`s with no planted noise: unequal covariances leave no direction useless."""
+    return _problems(n, K, Kind(equal_covariances), check_scales(**bounds))
+
+
+def mixture_problems(
+    *, n: Size = (1, 6), K: Size = (2, 5), **bounds: Unpack[ScaleBounds]
+) -> SearchStrategy[MixtureProblem]:
+    """Mixtures in which some class is not Gaussian, and no direction is useless."""
+    return _problems(n, K, Kind(False, gaussian_source=False), check_scales(**bounds))
+
+
+def _problems(n: Size, K: Size, kind: Kind, scales: Scales) -> SearchStrategy[MixtureProblem]:
+    dimensions, counts = check_size(n, "n", 1), check_size(K, "K", 2)
+
+    def build(dials: Dials) -> MixtureProblem:
+        size = dials.pick(dimensions)
+        recipe = plant(dials, size, dials.pick(counts), size, kind, scales)
+        return build(dials.thinned()) if recipe is None else recipe.problem()
+
+    return built(build)
+
+
+def check_shapes(
+    strict: bool, noise: str | Sequence[str], gaussian_source: bool | None
+) -> list[tuple[bool, str]]:
+    """The allowed pairs of a source that is Gaussian or not, and a kind of noise."""
+    names = list(noise) if isinstance(noise, tuple | list | set) else [noise]
+    if not names or any(name not in NOISES for name in names):
+        raise ValueError(f"noise={noise!r} must name one or more of {NOISES}")
+    if gaussian_source not in (None, True, False):
+        raise ValueError(f"gaussian_source={gaussian_source!r} must be True, False or None")
+    shapes = [
+        (gaussian, name)
+        for name in NOISES
+        for gaussian in (True, False)
+        if name in names
+        and gaussian_source in (None, gaussian)
+        and not (strict and gaussian and name == "gaussian")
+    ]
+    if not shapes:
+        raise ValueError(
+            "strict=True rules out a Gaussian source with Gaussian noise, which is KAH; "
+            "allow another noise, or leave gaussian_source out"
+        )
+    return shapes
