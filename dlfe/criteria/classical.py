@@ -9,32 +9,47 @@ from dlfe.estimate import Estimate
 from dlfe.problems import MixtureProblem, Problem
 
 
-def log_ratio(total: Array, weights: Array, covariances: Array, A: Array) -> Array:
-    """log|AᵀΣA| − Σₖ wₖ log|AᵀCₖA|, for one matrix or a stack of them."""
-    return _log_determinants(A.mT @ total @ A) - (
-        _log_determinants(A.mT[..., None, :, :] @ covariances @ A[..., None, :, :]) @ weights
-    )
+def log_ratio(total: Array, weights: Array, covariances: Array, A: Array) -> float:
+    """log|AᵀΣA| − Σₖ wₖ log|AᵀCₖA|."""
+    signs, logarithms = np.linalg.slogdet(A.T @ np.concatenate([total[None], covariances]) @ A)
+    check_nonsingular(signs)
+    return float(logarithms[0] - weights @ logarithms[1:])
 
 
 def log_ratio_and_gradient(
     total: Array, weights: Array, covariances: Array, A: Array
 ) -> tuple[Array, Array]:
-    """`log_ratio` and its derivative, from ∂ log|AᵀCA| = 2CA(AᵀCA)⁻¹."""
+    """`log_ratio` and its derivative, for a matrix or a stack: ∂ log|AᵀCA| = 2CA(AᵀCA)⁻¹."""
+    *stack, n, m = A.shape
     signed = np.concatenate([[1.0], -weights])
-    images = np.concatenate([total[None], covariances]) @ A[..., None, :, :]
-    projected = A.mT[..., None, :, :] @ images
-    values = _log_determinants(projected) @ signed
-    return values, (images @ (2 * signed[:, None, None] * np.linalg.inv(projected))).sum(axis=-3)
+    # Row (i, k) of `images` is column i of CₖA. In this layout the large products are few.
+    images = A.mT.reshape(-1, n) @ np.concatenate([total, *covariances]).T
+    images = images.reshape(*stack, m * len(signed), n)
+    projected = (images @ A).reshape(-1, m, len(signed), m)
+    logarithms, inverses = _invert(projected.transpose(1, 3, 0, 2))
+    factors = (2 * signed * inverses).transpose(2, 0, 3, 1).reshape(*stack, -1, m)
+    return (logarithms @ signed).reshape(stack), images.mT @ factors
 
 
-def _log_determinants(covariances: Array) -> Array:
-    signs, logarithms = np.linalg.slogdet(covariances)
-    check_nonsingular(signs)
-    return logarithms
+def _invert(matrices: Array) -> tuple[Array, Array]:
+    """Log-determinants and inverses of positive definite (m, m, ...) matrices, by Gauss-Jordan.
+
+    With the stack on the last axes, this is several times faster than LAPACK on small matrices.
+    """
+    work, logarithms = matrices.copy(), np.zeros(matrices.shape[2:])
+    for i in range(len(work)):
+        column = work[:, i].copy()
+        check_nonsingular(column[i])
+        logarithms += np.log(column[i])
+        work[:, i], work[i, i] = 0, 1
+        row = work[i] / column[i]
+        work -= column[:, None] * row
+        work[i] = row
+    return logarithms, work
 
 
-def check_nonsingular(signs: Array) -> None:
-    if signs.min() <= 0:
+def check_nonsingular(pivots: Array) -> None:
+    if pivots.min() <= 0:
         raise ValueError(
             "problem has a covariance that is singular along A, so the criterion is not finite; "
             "drop the directions in which a class does not vary"
@@ -66,7 +81,7 @@ def lda_solution(problem: Problem, m: int) -> Array:
 )
 def lda(problem: Problem, A: Array) -> float:
     """(8): log(|AᵀΣA| / |AᵀWA|)."""
-    return float(log_ratio(*_pooled(problem), A))
+    return log_ratio(*_pooled(problem), A)
 
 
 @criterion(
@@ -76,7 +91,7 @@ def lda(problem: Problem, A: Array) -> float:
 )
 def hda(problem: Problem, A: Array) -> float:
     """(27): log(|AᵀΣA| / Πₖ |AᵀΣₖA|^pₖ)."""
-    return float(log_ratio(*_per_class(problem), A))
+    return log_ratio(*_per_class(problem), A)
 
 
 @criterion(

@@ -21,7 +21,8 @@ ROUND_LIMIT = "reached the limit on iterations"
 
 _LONGEST_STEP = 0.8
 _SHORTEST_STEP = 1e-10
-_MERGING_DISTANCE = 0.03
+# A start is given up when a step promises only this share of its distance from the highest.
+_HOPELESS = 1e-5
 _MEMORY = 16
 
 
@@ -55,8 +56,9 @@ def ascend(
 ) -> list[Summit]:
     """Climb from each of the (S, n, m) `starts`, and return the summits, highest first.
 
-    A start ends when its next step promises to gain less than `tol`, and is dropped when it runs
-    into a higher one. `noise` bounds the error of the values: below it, the gradient decides
+    A start ends when its next step promises to gain less than `tol`, or far too little to catch
+    up, and is dropped when it runs into a higher one.
+    `noise` bounds the error of the values: below it, the gradient decides
     whether a step went up. With `spans`, the objective must depend on the span alone. Steps are
     angles, so whiten the coordinates first.
     """
@@ -65,10 +67,14 @@ def ascend(
     radii = np.full(len(frames), first_step)
     curvature = _Curvature(slopes, first_step)
     summits: list[Summit] = []
+    highest = -np.inf
     for round_ in range(max_rounds):
         steps = _flat(tangent_part(frames, curvature.step(slopes).reshape(frames.shape), spans))
         lengths, promised = np.sqrt(np.vecdot(steps, steps)), np.vecdot(steps, slopes)
-        ended = (promised <= tol) | (np.minimum(lengths, radii) <= _SHORTEST_STEP)
+        highest = max(highest, values.max())
+        behind = np.subtract(highest, values, out=np.zeros(len(values)), where=values < highest)
+        ended = promised <= tol + _HOPELESS * behind
+        ended |= np.minimum(lengths, radii) <= _SHORTEST_STEP
         if ended.any():
             summits += _summits(frames[ended], values[ended], CONVERGED)
         if round_ % 2 and len(frames) + len(summits) > 1:
@@ -178,6 +184,7 @@ def _overtaken(
         overlaps = np.einsum("aibj,aibj->ab", cosines, cosines)
     else:
         overlaps = 2 * _flat(frames[:count]) @ _flat(frames).T - m
-    close = m - overlaps < _MERGING_DISTANCE**2
+    # The more dimensions there are, the less likely it is that two starts are close by chance.
+    close = m - overlaps < min(1e-3 * max(1, m * (n - m)), 0.1)
     ranks = values.argsort(kind="stable").argsort()
     return (close & (ranks > ranks[:count, None])).any(axis=1)

@@ -83,7 +83,7 @@ class Search:
 
     def polish(self, summit: Maximum) -> Maximum:
         """Climb the rest of the way, over bases too unless the criterion is declared invariant."""
-        if summit.reason == ONLY_CANDIDATE or self.gradient:
+        if summit not in self._origins or self.gradient:
             return summit
         spans = self.criterion.invariant or (self.spans and self.fixed.size > 0)
         index = self._origins[summit]
