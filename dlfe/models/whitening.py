@@ -1,0 +1,44 @@
+"""The coordinates in which the models decide what counts as zero."""
+
+from numbers import Real
+
+import numpy as np
+
+from dlfe.arrays import EPS, Array
+from dlfe.problems import MixtureProblem, Problem
+
+# In standard deviations. It leaves room for the rounding of whatever computed the problem.
+TOL = 1e-9
+
+
+class Whitened:
+    """A mixture in centred coordinates y = basis.T @ x, where its components' mean covariance is I.
+
+    The mean is unweighted, so a rare class counts in full. It leaves out the spread of the means,
+    so distant components do not flatten the rest.
+    """
+
+    def __init__(self, problem: MixtureProblem) -> None:
+        _, means, covariances, _ = problem.components
+        self.factor = np.linalg.cholesky(covariances.mean(axis=0))
+        self.basis = np.linalg.inv(self.factor).T
+        self.problem = problem.transform(self.basis, -problem.mean @ self.basis)
+        # What the whitened entries would be if nothing cancelled, times the rounding of a sum.
+        rounding = 4 * problem.dimension * EPS
+        spreads = np.sqrt(covariances.diagonal(axis1=1, axis2=2)) @ abs(self.basis)
+        self._covariance_error = rounding * spreads.max() ** 2
+        self._mean_error = rounding * (abs(means) @ abs(self.basis)).max()
+
+    def rounding(self, distance: Array | float) -> Array:
+        """The rounding in Σg − μ, for any component and any g of length `distance`."""
+        return self._covariance_error * (1 + distance) + self._mean_error
+
+
+def check_arguments(problem: Problem, tol: float) -> None:
+    if not isinstance(problem, Problem):
+        raise ValueError(
+            f"problem is a {type(problem).__name__}; pass a dlfe problem, such as a "
+            "GaussianProblem or an instance's .problem"
+        )
+    if not (isinstance(tol, Real) and 0 < tol < 1):
+        raise ValueError(f"tol must be a number between 0 and 1, but is {tol!r}")
