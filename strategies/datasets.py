@@ -4,92 +4,137 @@ Each starts from r + 1 points in general position in r dimensions. More points o
 follow, then features that are integer combinations of the first r, then units and an offset.
 """
 
-from functools import cache
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
-from hypothesis import strategies as st
+from hypothesis.strategies import SearchStrategy
 
-from dlfe.arrays import Labels
 from dlfe.ye import Dataset
+from strategies.dials import Dials, Integers, built
+from strategies.matrices import check_dimension, nonsingular
 
-__all__ = ["datasets", "integer_matrices", "rank_deficient_datasets", "undersampled_datasets"]
-
-
-@cache
-def integer_matrices(rows: int, columns: int, *, bound: int = 3) -> st.SearchStrategy[Labels]:
-    """Matrices of any rank, with entries from −bound to bound."""
-    entries = st.tuples(*[st.integers(-bound, bound)] * (rows * columns))
-    return entries.map(lambda flat: np.array(flat, dtype=np.intp).reshape(rows, columns))
+# Says whether n points of d features and of rank r are wanted.
+Shapes = Callable[[int, int, int], bool]
 
 
-def datasets(*, max_size: int = 7, max_stretch: int = 10) -> st.SearchStrategy[Dataset]:
+class Member(NamedTuple):
+    """A data set, with the free parts of a member of Loog's family. Ye's member has the same Z."""
+
+    data: Dataset
+    Z: Integers
+    Y: Integers
+
+
+def datasets(*, max_size: int = 7, max_stretch: int = 10) -> SearchStrategy[Dataset]:
     """Data sets of 2 to 5 classes, with at most `max_size` points and as many features.
 
     The features' units differ by a factor of up to `max_stretch`, which multiplies the condition
     number of S_t on its range by up to its square. Some data sets have classes with equal means.
     """
-    return _with_shapes(_shapes(max_size), max_stretch)
+    return _datasets(lambda n, d, r: True, max_size, max_stretch)
 
 
-def undersampled_datasets(
-    *, max_size: int = 7, max_stretch: int = 10
-) -> st.SearchStrategy[Dataset]:
+def undersampled_datasets(*, max_size: int = 7, max_stretch: int = 10) -> SearchStrategy[Dataset]:
     """`datasets` with more features than points."""
-    return _with_shapes([(n, d, r) for n, d, r in _shapes(max_size) if d > n], max_stretch)
+    return _datasets(lambda n, d, r: d > n, max_size, max_stretch)
 
 
-def rank_deficient_datasets(
-    *, max_size: int = 7, max_stretch: int = 10
-) -> st.SearchStrategy[Dataset]:
-    """`datasets` with no more features than points, and a singular S_t all the same."""
-    return _with_shapes([(n, d, r) for n, d, r in _shapes(max_size) if r < d <= n], max_stretch)
+def rank_deficient_datasets(*, max_size: int = 7, max_stretch: int = 10) -> SearchStrategy[Dataset]:
+    """`datasets` whose S_t is singular, for want of points or through collinear features."""
+    return _datasets(lambda n, d, r: r < d, max_size, max_stretch)
 
 
-def _shapes(max_size: int) -> list[tuple[int, int, int]]:
-    """Every (points, features, rank), smallest first."""
-    check_bound(max_size, "max_size", 3)
-    sizes = range(1, max_size + 1)
-    shapes = [(n, d, r) for n in sizes for d in sizes for r in range(1, min(n - 1, d) + 1)]
-    return sorted(shapes, key=sum)
+def family_members(
+    *, singular: bool = False, max_size: int = 7, max_stretch: int = 10
+) -> SearchStrategy[Member]:
+    """A data set, a nonsingular (ℓ, ℓ) Z with ℓ ≤ r, and a (d − r, ℓ) Y. `singular` means r < d."""
+    build_dataset = _builder(lambda n, d, r: r < d or not singular, max_size, max_stretch)
+
+    def build(dials: Dials) -> Member:
+        data, r = build_dataset(dials)
+        width = dials.pick(range(1, r + 1))
+        Y = dials.block(data.dimension - r, width, limit=3)
+        return Member(data, nonsingular(dials, width, max_condition=100), Y)
+
+    return built(build)
 
 
-def _with_shapes(
-    shapes: list[tuple[int, int, int]], max_stretch: int
-) -> st.SearchStrategy[Dataset]:
-    check_bound(max_stretch, "max_stretch", 1)
-    stretches = sorted({1, min(2, max_stretch), round(max_stretch**0.5), max_stretch})
-    return _built(st.sampled_from(shapes), st.sampled_from(stretches))
+def datasets_with_matrices(
+    count: int, *, singular: bool = False, max_size: int = 7, max_stretch: int = 10
+) -> SearchStrategy[tuple[Dataset, Integers]]:
+    """A data set, and a (count, d, ℓ) stack of matrices of any rank, with ℓ at most 3."""
+    build_dataset = _builder(lambda n, d, r: r < d or not singular, max_size, max_stretch)
+    count = check_dimension(count, "count", 1)
+
+    def build(dials: Dials) -> tuple[Dataset, Integers]:
+        data, _ = build_dataset(dials)
+        width = dials.pick(range(1, min(data.dimension, 3) + 1))
+        return data, dials.block(count, data.dimension, width, limit=3)
+
+    return built(build)
 
 
-@st.composite
-def _built(
-    draw: st.DrawFn,
-    shapes: st.SearchStrategy[tuple[int, int, int]],
-    stretches: st.SearchStrategy[int],
-) -> Dataset:
-    n, d, r = draw(shapes)
-    n_classes = draw(st.integers(2, min(n, 5)))
-    others = draw(st.tuples(*[st.integers(0, n_classes - 1)] * (n - n_classes)))
-    labels = np.array(draw(st.permutations([*range(n_classes), *others])))
+def _datasets(wanted: Shapes, max_size: int, max_stretch: int) -> SearchStrategy[Dataset]:
+    build = _builder(wanted, max_size, max_stretch)
+    return built(lambda dials: build(dials)[0])
 
-    latent = np.vstack([np.zeros(r, np.intp), draw(integer_matrices(n - 1, r, bound=2))])
+
+def _builder(
+    wanted: Shapes, max_size: int, max_stretch: int
+) -> Callable[[Dials], tuple[Dataset, int]]:
+    """A function from dials to a data set and its rank."""
+    sizes = range(1, check_dimension(max_size, "max_size", 3) + 1)
+    top = check_stretch(max_stretch)
+    ranks = {
+        (n, d): [r for r in range(1, min(n - 1, d) + 1) if wanted(n, d, r)]
+        for n in sizes
+        for d in sizes
+    }
+    shapes = sorted((shape for shape in ranks if ranks[shape]), key=sum)
+
+    def build(dials: Dials) -> tuple[Dataset, int]:
+        n, d = dials.pick(shapes)
+        # The largest rank is the usual one in practice, so it comes up half of the time.
+        r = dials.pick(ranks[n, d] + ranks[n, d][-1:] * (len(ranks[n, d]) - 1))
+        labels = _labels(dials, n)
+        latent = _latent_points(dials, labels, r)
+        points = np.hstack([latent, latent @ dials.block(r, d - r, limit=1)])[:, dials.order(d)]
+        stretch = dials.pick((1, round(top**0.5), top))
+        units = stretch ** dials.filler(d, count=2)
+        return Dataset(points * units + dials.block(d, limit=3), labels), r
+
+    return build
+
+
+def check_stretch(stretch: float) -> int:
+    if not 1 <= stretch <= 1e4:
+        raise ValueError(
+            f"max_stretch={stretch!r} must be from 1 to 1e4; beyond, floats lose the rank of S_t"
+        )
+    return int(stretch)
+
+
+def _labels(dials: Dials, n: int) -> Integers:
+    n_classes = dials.pick(range(2, min(n, 5) + 1))
+    labels = np.concatenate([range(n_classes), dials.filler(n - n_classes, count=n_classes)])
+    return labels[dials.order(n)]
+
+
+def _latent_points(dials: Dials, labels: Integers, r: int) -> Integers:
+    """One point for each label, which together span r dimensions."""
+    points = np.vstack([np.zeros(r, int), dials.block(len(labels) - 1, r, limit=2)])
     # A nonzero diagonal fixes the rank, and small entries below it bound the condition number.
-    triangle = latent[1 : r + 1]
+    triangle = points[1 : r + 1]
     triangle[:] = np.sign(np.tril(triangle, -1)) + np.diag(1 + np.abs(np.diag(triangle)))
 
-    # A last point that is a class by itself may move to the mean of another, which lowers q.
-    if n > r + 1 and np.sum(labels == labels[-1]) == 1 and draw(st.booleans()):
-        first_class = labels == labels[0]
-        total = latent[first_class].sum(axis=0)
-        latent *= first_class.sum()
-        latent[-1] = total
-
-    features = np.hstack([latent, latent @ draw(integer_matrices(r, d - r, bound=1))])
-    stretched, offset = draw(integer_matrices(2, d, bound=1))
-    points = np.roll(features, draw(st.integers(0, d - 1)), axis=1)
-    return Dataset(points * draw(stretches) ** np.abs(stretched) + offset, labels)
+    # A spare point that is a class by itself may move to the mean of another, which lowers q.
+    coincide = dials.pick((False, True))
+    if coincide and len(labels) > r + 1 and np.sum(labels == labels[-1]) == 1:
+        first_class = points[labels == labels[0]]
+        points *= len(first_class)
+        points[-1] = first_class.sum(axis=0)
+    return points
 
 
-def check_bound(value: int, name: str, least: int) -> None:
-    if not isinstance(value, int) or value < least:
-        raise ValueError(f"{name} is {value!r}; pass a whole number of at least {least}")
+integer_matrices = None

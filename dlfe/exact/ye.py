@@ -49,9 +49,8 @@ class ExactDataset:
         return self.criterion(sp.eye(self.A.rows))
 
     def are_equivalent(self, G1: sp.Matrix, G2: sp.Matrix) -> bool:
-        """Definition 1.1: can (G₁ − G₂)ᵀv = (G₁ − G₂)ᵀa_i be solved for one v and every i?"""
-        system = sp.Matrix.vstack(*[(G1 - G2).T] * self.A.cols)
-        return rank(system) == rank(system.row_join(((G1 - G2).T * self.A).vec()))
+        """Definition 1.1: (G₁ − G₂)ᵀ(a_i − v) = 0 for all i. If any v will do, so will a₁."""
+        return ((G1 - G2).T * _less(self.A, self.A[:, 0])).is_zero_matrix
 
 
 def loog_member(U: sp.Matrix, Lambda: sp.Matrix, Z: sp.Matrix, Y: sp.Matrix) -> sp.Matrix:
