@@ -1,0 +1,138 @@
+"""Entropies, mutual information and negentropies, in nats. Numbers are the 2004 paper's."""
+
+from collections.abc import Sequence
+from math import e, log, pi
+
+import numpy as np
+from scipy.special import entr
+
+from dlfe.arrays import EPS, Array
+from dlfe.estimate import Estimate
+from dlfe.measures.gaussian_law import GaussianLaw
+from dlfe.measures.integrals import finite_sum, integral, joint_table, law_of
+from dlfe.measures.laws import Law, condition
+from dlfe.measures.tolerance import SMOOTH, check_met, check_tolerance
+from dlfe.measures.two_gaussians import is_two_gaussians, two_gaussian_equivocation
+from dlfe.problems import FiniteProblem, Problem
+
+
+def class_entropy(problem: Problem, tol: float | None = None) -> Estimate:
+    """H(Ω), equation (11)."""
+    return check_met(finite_sum(entr(problem.priors)), tol)
+
+
+def equivocation(problem: Problem, tol: float | None = None) -> Estimate:
+    """H(Ω|X): the mean entropy of the posterior. It is kept within [0, H(Ω)]."""
+    return check_met(_equivocation(problem, tol, class_entropy(problem)), tol)
+
+
+def mutual_information(problem: Problem, tol: float | None = None) -> Estimate:
+    """I(Ω; X) = H(Ω) - H(Ω|X), from the posterior. It is kept within [0, H(Ω)]."""
+    prior = class_entropy(problem)
+    return check_met(prior - _equivocation(problem, tol, prior), tol)
+
+
+def _equivocation(problem: Problem, tol: float | None, prior: Estimate) -> Estimate:
+    if isinstance(problem, FiniteProblem):
+        joint = joint_table(problem)
+        found = finite_sum(joint.sum(axis=0) * entr(joint / joint.sum(axis=0)))
+    elif is_two_gaussians(problem):
+        law = GaussianLaw(*problem.components)
+        found = two_gaussian_equivocation(law, check_tolerance(tol, 1, SMOOTH))
+    else:
+        aim = check_tolerance(tol, problem.dimension, SMOOTH)
+        found = integral(law_of(problem), posterior_entropy, aim)
+    return Estimate(min(max(found.value, 0), prior.value), found.error)
+
+
+def posterior_entropy(joint: Array, _: Sequence[Array] = ()) -> Array:
+    """p(x) times the entropy of p(class | x)."""
+    return np.einsum("k...,k...->...", joint, np.log(joint.sum(axis=0) / joint))
+
+
+def entropy(problem: Problem, tol: float | None = None) -> Estimate:
+    """H(X), the integral of -p log p. For a finite problem it is the sum."""
+    if isinstance(problem, FiniteProblem):
+        return check_met(finite_sum(entr(joint_table(problem).sum(axis=0))), tol)
+    return check_met(_entropy(law_of(problem), tol), tol)
+
+
+def conditional_entropy(problem: Problem, tol: float | None = None) -> Estimate:
+    """H(X|Ω): the classes' entropies, averaged."""
+    if isinstance(problem, FiniteProblem):
+        priors = problem.priors[:, None]
+        return check_met(finite_sum(priors * entr(joint_table(problem) / priors)), tol)
+    entropies = [_entropy(law_of(problem, k), tol) for k in range(problem.n_classes)]
+    return check_met(_averaged(problem, entropies), tol)
+
+
+def _entropy(law: Law, tol: float | None) -> Estimate:
+    n = len(law.basis)
+    if not isinstance(law, GaussianLaw):
+        working = integral(law, density_entropy, check_tolerance(tol, n, SMOOTH))
+    elif len(law.weights) == 1:
+        value = n / 2 * log(2 * pi * e) + np.log(law.factors[0].diagonal()).sum()
+        working = Estimate(value, law.rounding)
+    else:
+        aim = check_tolerance(tol, n, SMOOTH)
+        # Most of the spread of -log p is that of a part's own quadratic form, whose mean is known.
+        working = integral(law, density_entropy, aim, control=lambda z: (z * z - 1).sum(axis=0) / 2)
+    return working + np.linalg.slogdet(law.basis).logabsdet
+
+
+def density_entropy(joint: Array, _: Sequence[Array] = ()) -> Array:
+    """-p(x) log p(x)."""
+    density = joint.sum(axis=0)
+    return -density * np.log(density)
+
+
+def gaussian_entropy(problem: Problem, tol: float | None = None) -> Estimate:
+    """H_g(X), equation (19): the entropy of the Gaussian with the same covariance."""
+    return check_met(_gaussian_entropy(problem.total), tol)
+
+
+def conditional_gaussian_entropy(problem: Problem, tol: float | None = None) -> Estimate:
+    """H_g(X|Ω), equation (22)."""
+    return check_met(_averaged(problem, list(map(_gaussian_entropy, problem.covariances))), tol)
+
+
+def _gaussian_entropy(covariance: Array) -> Estimate:
+    factor = check_nonsingular(covariance)
+    terms = log(2 * pi * e) / 2 + np.log(factor.diagonal())
+    return finite_sum(terms) + Estimate(0, 2 * EPS * condition(covariance, np.linalg.inv(factor)))
+
+
+def negentropy(problem: Problem, tol: float | None = None) -> Estimate:
+    """J(X) = H_g(X) - H(X), which is (20) with the sign that makes it non-negative."""
+    own = _entropy(law_of(problem), tol)
+    return check_met(gaussian_entropy(problem) - own, tol)
+
+
+def class_negentropies(problem: Problem, tol: float | None = None) -> tuple[Estimate, ...]:
+    """J(X|ω_k) for each class, equation (23)."""
+    entropies = [_entropy(law_of(problem, k), tol) for k in range(problem.n_classes)]
+    return tuple(
+        check_met(_gaussian_entropy(covariance) - own, tol)
+        for covariance, own in zip(problem.covariances, entropies, strict=True)
+    )
+
+
+def conditional_negentropy(problem: Problem, tol: float | None = None) -> Estimate:
+    """J(X|Ω), equation (24)."""
+    return check_met(_averaged(problem, class_negentropies(problem, tol)), tol)
+
+
+def _averaged(problem: Problem, per_class: Sequence[Estimate]) -> Estimate:
+    terms = (prior * term for prior, term in zip(problem.priors, per_class, strict=True))
+    return sum(terms, Estimate(0, 0))
+
+
+def check_nonsingular(covariance: Array) -> Array:
+    """Its Cholesky factor."""
+    try:
+        return np.linalg.cholesky(covariance)
+    except np.linalg.LinAlgError:
+        raise ValueError(
+            "problem has a singular covariance, so its Gaussian entropy is -infinity; "
+            "project it on the directions in which it varies"
+        ) from None

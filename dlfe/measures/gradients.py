@@ -1,0 +1,118 @@
+"""Information and negentropy of a projection, with their gradients: the inner loop of optimisers.
+
+With y = A.T x, the gradient of H(Y) in A is -E[x s(y).T], where s is the score of Y's density.
+That of the information is E[x (s_class(y) - s(y)).T]. Where A keeps the posterior, the integrand
+of the second sums to 0 over the classes at every y, so no rule's error can move such an optimum.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+from math import e, log, pi
+
+import numpy as np
+from scipy.special import entr
+
+from dlfe.arrays import Array, ArrayLike, check_columns
+from dlfe.measures.entropies import density_entropy, posterior_entropy
+from dlfe.measures.gaussian_law import GaussianLaw
+from dlfe.measures.integrals import check_mixture
+from dlfe.measures.laws import FLOOR
+from dlfe.measures.nested import BATCH
+from dlfe.measures.panels import lobatto
+from dlfe.measures.sobol import sobol_normals
+from dlfe.problems import Problem
+
+# By m: the nodes in a panel, its width, and the negligible mass. There is no bisection.
+_RULES = {1: (24, 2, 1e-16), 2: (16, 4, 1e-10)}
+_DRAWS = 1024
+
+
+def information_and_gradient(problem: Problem, A: ArrayLike) -> tuple[float, Array]:
+    """I(Ω; A.T X) and its (n, m) gradient in A, for Gaussian classes and their mixtures."""
+    equivocation, gradient = _entropy_and_gradient(problem, A, of_posterior=True)
+    return float(entr(problem.priors).sum() - equivocation), -gradient
+
+
+def negentropy_and_gradient(problem: Problem, A: ArrayLike) -> tuple[float, Array]:
+    """J(A.T X) and its (n, m) gradient in A, for Gaussian classes and their mixtures."""
+    entropy, gradient = _entropy_and_gradient(problem, A, of_posterior=False)
+    A = check_columns(A, problem.dimension)
+    spread = problem.total @ A
+    gaussian = np.linalg.slogdet(2 * pi * e * A.T @ spread).logabsdet / 2
+    return float(gaussian - entropy), spread @ np.linalg.inv(A.T @ spread) - gradient
+
+
+def _entropy_and_gradient(
+    problem: Problem, A: ArrayLike, *, of_posterior: bool
+) -> tuple[float, Array]:
+    """H(Ω|Y) or H(Y), and its gradient."""
+    weights, means, covariances, labels = check_mixture(problem).components
+    A = problem.check_projection(A)
+    count, m = len(weights), A.shape[1]
+    means, crossed = means - problem.mean, covariances @ A
+    law = GaussianLaw(weights, means @ A, A.T @ crossed, labels * of_posterior)
+    log_peaks = np.log(weights / law.factors.diagonal(axis1=1, axis2=2).prod(axis=1))
+    log_peaks -= m / 2 * log(2 * pi)
+    # Class k's joint density has the gradient -pull[k] @ (density of each part · its z).
+    pull = np.einsum("kj,jba->kajb", law.members, law.inverses).reshape(-1, count * m)
+    value, moments = 0.0, np.zeros((count * (m + 1), len(law.members) * m))
+    for points, masses in _nodes(law):
+        standard = law.inverses @ (points - law.means[:, :, None])
+        logs = log_peaks[:, None] - np.einsum("jaN,jaN->jN", standard, standard) / 2
+        parts = np.exp(np.maximum(logs, FLOOR))
+        joint = law.members @ parts
+        density = joint.sum(axis=0)
+        volumes = masses if m in _RULES else masses / density
+        standard *= parts[:, None]
+        moved = standard.reshape(count * m, -1)
+        slopes = (pull @ moved).reshape(len(joint), m, -1)
+        scores = slopes * (volumes / joint)[:, None]
+        if of_posterior:
+            scores -= slopes.sum(axis=0) * (volumes / density)
+        value += volumes @ (posterior_entropy if of_posterior else density_entropy)(joint)
+        scores = scores.reshape(-1, len(volumes))
+        moments[:count] += parts @ scores.T
+        moments[count:] += moved @ scores.T
+    # Given part j and its z, x has the mean means[j] + regression[j] @ z.
+    whiten = np.linalg.inv(law.basis)
+    regression = crossed @ (law.inverses @ whiten).swapaxes(1, 2)
+    level = np.einsum("kj,jkb->jb", law.members, moments[:count].reshape(count, -1, m))
+    tilt = np.einsum("kj,jakb->jab", law.members, moments[count:].reshape(count, m, -1, m))
+    gradient = (means.T @ level + (regression @ tilt).sum(axis=0)) @ whiten
+    return value + (0 if of_posterior else np.linalg.slogdet(law.basis).logabsdet), gradient
+
+
+def _nodes(law: GaussianLaw) -> Iterator[tuple[Array, Array]]:
+    """Batches of points (m, N) with their volumes; beyond two dimensions, their probabilities."""
+    m = len(law.basis)
+    if m in _RULES:
+        points, masses = _panel_nodes(law, *_RULES[m])
+    else:
+        points = np.hstack(law.means[:, :, None] + law.factors @ _normals(m))
+        masses = law.weights.repeat(_DRAWS) / _DRAWS
+    batch = BATCH // (len(law.weights) * m) + 1
+    for start in range(0, len(masses), batch):
+        yield points[:, start : start + batch], masses[start : start + batch]
+
+
+def _panel_nodes(
+    law: GaussianLaw, order: int, width: float, negligible: float
+) -> tuple[Array, Array]:
+    rule, sections = lobatto(order), law.sections()
+    points, volumes = np.empty((0, 1)), np.ones(1)
+    while True:
+        line, low, high = sections.panels(np.full(len(volumes), negligible), width)[0]
+        x = rule.place(low, high)
+        points = np.vstack([points[:, line].repeat(order, axis=1), x.ravel()])
+        volumes = np.outer(volumes[line] * (high - low), rule.expansion[:, 0]).ravel()
+        if sections.free == 1:
+            return points, volumes
+        sections = sections.fix(line, x)
+
+
+@cache
+def _normals(m: int) -> Array:
+    """Fixed normal points, with exactly the right mean and covariance."""
+    normals = sobol_normals(m, 0, _DRAWS, 1)
+    normals -= normals.mean(axis=1, keepdims=True)
+    return np.linalg.solve(np.linalg.cholesky(normals @ normals.T / _DRAWS), normals)

@@ -1,0 +1,86 @@
+"""What the integration rules need to know about a continuous law."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import combinations
+from typing import Protocol, Self
+
+import numpy as np
+
+from dlfe.arrays import Array, Labels
+from dlfe.measures.panels import Panels
+
+# (joint densities p(class, x) of shape (K, ...), the coordinates of x) -> values to integrate
+Integrand = Callable[[Array, Sequence[Array]], Array]
+# (line (P,), panel coordinate (P, N)) -> (position on the axis, its derivative)
+Chart = Callable[[Labels, Array], tuple[Array, Array | float]]
+
+# Densities are kept above e^FLOOR, so that their logarithms and ratios are finite.
+FLOOR = -600.0
+
+
+class Sections(Protocol):
+    """A law on L parallel flats, on each of which the leading coordinates are fixed."""
+
+    @property
+    def free(self) -> int:
+        """How many coordinates are not yet fixed."""
+
+    @property
+    def size(self) -> int:
+        """How many numbers describe one flat, roughly."""
+
+    def panels(self, negligible: Array, width: float) -> tuple[Panels, Chart]:
+        """Panels along the next axis that are at most `width` times as wide as any feature.
+
+        They cover all but a mass of `negligible` (L,).
+        """
+
+    def fix(self, line: Labels, x: Array) -> Self:
+        """The P·N flats whose next coordinate is x (P, N)."""
+
+    def joint(self, line: Labels, x: Array) -> Array:
+        """(K, P, N): the joint densities, where x (P, N) is the last coordinate."""
+
+
+class Law(Protocol):
+    """Weighted, labelled parts in working coordinates u, where x = origin + basis @ u."""
+
+    weights: Array
+    origin: Array
+    basis: Array
+    # How far rounding may move an integral of order 1.
+    rounding: float
+    # How many standard normal numbers make one draw.
+    normals: int
+
+    def sections(self) -> Sections: ...
+
+    def draw(self, part: int, normals: Array) -> Array:
+        """(normals, N) -> (n, N)."""
+
+    def joint(self, points: Array) -> Array:
+        """(n, N) -> (K, N)."""
+
+
+def membership(labels: Labels) -> Array:
+    """(K, J): 1 where the part belongs to the class."""
+    return (labels == np.arange(labels.max() + 1)[:, None]).astype(float)
+
+
+def by_class(members: Array, densities: Array) -> Array:
+    """(J, ...) -> (K, ...)."""
+    return (members @ densities.reshape(len(densities), -1)).reshape(-1, *densities.shape[1:])
+
+
+@cache
+def subsets(count: int, size: int) -> Labels:
+    """One row for each way to choose `size` of `count` parts."""
+    return np.array(list(combinations(range(count), size)), dtype=np.intp).reshape(-1, size)
+
+
+def condition(covariances: Array, inverse_factors: Array) -> Array:
+    """The sum of the variance inflation factors: a condition number that ignores units."""
+    return np.einsum("...aa,...ba,...ba->...", covariances, inverse_factors, inverse_factors)

@@ -1,0 +1,110 @@
+"""Adaptive Gauss–Lobatto quadrature along many lines at once."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.polynomial import legendre
+
+from dlfe.arrays import Array, Labels
+from dlfe.measures.tolerance import ToleranceError
+
+# Bisection gives up after this many rounds, or with this many times the panels it began with.
+_ROUNDS = 60
+_GROWTH = 200
+
+
+class Lobatto(NamedTuple):
+    """A rule on [0, 1]. Its nodes include both ends, so no kink can hide beside a panel's edge."""
+
+    nodes: Array
+    # values @ expansion: the Legendre coefficients of the interpolant. The first is the integral.
+    expansion: Array
+
+    def place(self, low: Array, high: Array) -> Array:
+        """(P,), (P,) -> (P, N)."""
+        return low[:, None] + (high - low)[:, None] * self.nodes
+
+    def integrate(self, values: Array, widths: Array) -> tuple[Array, Array]:
+        """Each panel's integral, and its error."""
+        coefficients = values @ self.expansion
+        return coefficients[:, 0] * widths, unresolved(coefficients) * widths
+
+
+@cache
+def lobatto(order: int) -> Lobatto:
+    nodes = np.r_[-1, legendre.Legendre.basis(order - 1).deriv().roots(), 1]
+    return Lobatto((nodes + 1) / 2, np.linalg.inv(legendre.legvander(nodes, order - 1)).T)
+
+
+def unresolved(coefficients: Array) -> Array:
+    """A bound on a panel's mean error, from the last Legendre coefficients of its values.
+
+    It covers a jump or a kink anywhere in the panel. For a smooth integrand it is far too large,
+    since the rule is exact to twice the degree.
+    """
+    return np.abs(coefficients[:, -3:]) @ _TAIL_WEIGHTS
+
+
+_TAIL_WEIGHTS = np.full(3, 0.5)
+
+
+class Panels(NamedTuple):
+    """Intervals, each on one of several lines."""
+
+    line: Labels
+    low: Array
+    high: Array
+
+    @classmethod
+    def between(cls, cuts: Array) -> "Panels":
+        """From one sorted row of cuts for each line. Repeats and NaNs make no panel."""
+        low, high = cuts[:, :-1], cuts[:, 1:]
+        wide = high > low
+        return cls(wide.nonzero()[0], low[wide], high[wide])
+
+    def edges(self, pieces: int) -> Array:
+        """(P, pieces + 1): the edges of equal pieces of each panel."""
+        share = np.arange(pieces + 1) / pieces
+        return self.low[:, None] * (1 - share) + self.high[:, None] * share
+
+    def split(self, pieces: int) -> "Panels":
+        edges = self.edges(pieces)
+        return Panels(self.line.repeat(pieces), edges[:, :-1].ravel(), edges[:, 1:].ravel())
+
+
+# (first panel that each came from, low, high) -> (integrals, errors)
+Rule = Callable[[Labels, Array, Array], tuple[Array, Array]]
+
+
+def refine(rule: Rule, panels: Panels, tol: Array, batch: int) -> tuple[Array, Array]:
+    """The integral along each line and its error, bisecting until that is within the line's `tol`.
+
+    `rule` sees at most `batch` panels at a time, which bounds the memory.
+    """
+    count = len(tol)
+    total, spent = np.zeros((2, count))
+    origin, low, high = np.arange(len(panels.line)), panels.low, panels.high
+    for _ in range(_ROUNDS):
+        values, errors = np.empty((2, len(origin)))
+        for start in range(0, len(origin), batch):
+            part = slice(start, start + batch)
+            values[part], errors[part] = rule(origin[part], low[part], high[part])
+        line = panels.line[origin]
+        error = spent + np.bincount(line, errors, count)
+        met = error <= tol
+        if met.all():
+            return total + np.bincount(line, values, count), error
+        # Half of what is left stays in hand for the panels that are bisected.
+        share = (tol - spent)[line] / (2 * np.bincount(line)[line])
+        done = met[line] | (errors <= share)
+        total += np.bincount(line, values * done, count)
+        spent += np.bincount(line, errors * done, count)
+        origin, low, high = Panels(origin[~done], low[~done], high[~done]).split(2)
+        if len(origin) > _GROWTH * len(panels.line):
+            break
+    raise ToleranceError(
+        "tol cannot be met: the integrand is too rough, or its rounding errors are too large; "
+        "ask for a larger tol"
+    )
