@@ -2,8 +2,10 @@
 
 from strategies.bounds import Sizes
 from strategies.datasets import (
+    Member,
     datasets,
-    integer_matrices,
+    datasets_with_matrices,
+    family_members,
     rank_deficient_datasets,
     undersampled_datasets,
 )
@@ -26,13 +28,15 @@ from strategies.recipes import Instance, Recipe
 
 __all__ = [
     "Instance",
+    "Member",
     "Recipe",
     "Sizes",
     "affine_maps",
     "datasets",
+    "datasets_with_matrices",
+    "family_members",
     "gaussian_problems",
     "hog_instances",
-    "integer_matrices",
     "kah_instances",
     "lattice_instances",
     "mixture_problems",
