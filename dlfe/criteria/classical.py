@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from dlfe import measures
 from dlfe.arrays import Array
 from dlfe.criteria.declaration import criterion
 from dlfe.estimate import Estimate
+from dlfe.measures import information_and_gradient, mutual_information
 from dlfe.problems import MixtureProblem, Problem
 
 
@@ -76,6 +76,7 @@ def lda_solution(problem: Problem, m: int) -> Array:
 @criterion(
     value_and_gradient=lambda problem, A: log_ratio_and_gradient(*_pooled(problem), A),
     stacked=True,
+    resolution=0,
     solution=lda_solution,
     invariant=True,
 )
@@ -87,6 +88,7 @@ def lda(problem: Problem, A: Array) -> float:
 @criterion(
     value_and_gradient=lambda problem, A: log_ratio_and_gradient(*_per_class(problem), A),
     stacked=True,
+    resolution=0,
     invariant=True,
 )
 def hda(problem: Problem, A: Array) -> float:
@@ -95,10 +97,10 @@ def hda(problem: Problem, A: Array) -> float:
 
 
 @criterion(
-    value_and_gradient=lambda problem, A: measures.information_and_gradient(problem, A),
+    value_and_gradient=information_and_gradient,
     gradient_domain=lambda problem: isinstance(problem, MixtureProblem),
     invariant=True,
 )
 def mmi(problem: Problem, A: Array) -> Estimate:
     """(15): the mutual information of AᵀX and the class, in nats, at the default tolerance."""
-    return measures.mutual_information(problem.project(A))
+    return mutual_information(problem.project(A))

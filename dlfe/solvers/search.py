@@ -55,10 +55,11 @@ class Search:
     def default_starts(self) -> int:
         return 32 if self.gradient and self.criterion.stacked else 8
 
-    def explore(self, starts: int, blind: bool) -> list[Maximum]:
+    def explore(self, starts: int, blind: bool, rounds: int | None = None) -> list[Maximum]:
         """The summits reached from `starts` starts, highest first, to be polished before use.
 
         If `blind`, all starts are random. Otherwise up to half come from the class moments.
+        `rounds` cuts the climbs short.
         """
         if self.spans and self.m in (self.problem.dimension, self.fixed.shape[1]):
             only = self.fixed if self.m == self.fixed.shape[1] else np.eye(self.m)
@@ -72,7 +73,7 @@ class Search:
         found = [
             maximum
             for index, (variables, _) in enumerate(screened)
-            for maximum in self._climb(index, variables, self.spans, rough=not self.gradient)
+            for maximum in self._climb(index, variables, self.spans, not self.gradient, rounds)
         ]
         return sorted(found, key=lambda maximum: -maximum.value)
 
@@ -155,7 +156,13 @@ class Search:
             self.noise = max(min(resolution, 1e-6 * self.range), 8 * EPS * abs(values[-1]))
 
     def _climb(
-        self, index: int, variables: Array, spans: bool, rough: bool, first_step: float = 0.3
+        self,
+        index: int,
+        variables: Array,
+        spans: bool,
+        rough: bool,
+        rounds: int | None = None,
+        first_step: float = 0.3,
     ) -> list[Maximum]:
         chart = self.charts[index]
         if self.gradient:
@@ -174,7 +181,7 @@ class Search:
             noise=self.noise,
             spans=spans,
             first_step=first_step,
-            max_rounds=1000 if self.gradient else 60 + 10 * variables[0].size,
+            max_rounds=rounds or (1000 if self.gradient else 60 + 10 * variables[0].size),
         )
         matrices = self._matrices(chart, np.array([summit.matrix for summit in summits]))
         if self.criterion.invariant:

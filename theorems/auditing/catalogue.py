@@ -1,0 +1,157 @@
+"""The one list of laws behind `audit`, the pytest decorator and the command."""
+
+import zlib
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from hypothesis.strategies import SearchStrategy, one_of
+
+from dlfe import Criterion
+from strategies import Instance, hog_instances, kah_instances, zil_instances
+from theorems import laws
+from theorems.auditing import probes
+from theorems.auditing.probes import Probe, Probes, Rng
+from theorems.runner.relations import Relation
+
+# Starts of the first search on each instance. A suspicion is then put to a much wider one.
+_QUICK_STARTS = 4
+
+
+class Trial(NamedTuple):
+    """What one instance showed, and the law's other arguments."""
+
+    relation: Relation
+    probe: Probe
+
+
+def _rng(instance: Instance, seed: int) -> Rng:
+    """Random numbers that belong to the instance, so that a second look sees the same thing."""
+    return np.random.default_rng([seed, zlib.crc32(repr(instance).encode())])
+
+
+@dataclass(frozen=True)
+class StructuralLaw:
+    """A law that compares two `sides`, given as the code of the criterion's arguments."""
+
+    statement: str
+    check: Callable[..., Relation]
+    wide: Callable[[Criterion, Instance, Rng], Probes]
+    plain: Callable[[Instance], Probes]
+    sides: tuple[str, str]
+    # How the sides stand when the law is broken.
+    broken: str = "!="
+    narrower: None = None
+
+    def instances(self, bounds: dict[str, Any]) -> SearchStrategy[Instance]:
+        models = (hog_instances, kah_instances, zil_instances)
+        return one_of([model(surplus=(None, None), **bounds) for model in models])
+
+    def screen(self, criterion: Criterion, instance: Instance, seed: int) -> Trial:
+        wide = self.wide(criterion, instance, _rng(instance, seed))
+        return self._most_telling(criterion, instance, wide)
+
+    def confirm(self, criterion: Criterion, instance: Instance, seed: int) -> Trial:
+        trial = self._most_telling(criterion, instance, self.plain(instance))
+        refuted = trial.relation.judge().verdict == "refuted"
+        return trial if refuted else self.screen(criterion, instance, seed)
+
+    def _most_telling(self, criterion: Criterion, instance: Instance, probes: Probes) -> Trial:
+        """The first probe that refutes the law, or else one that is conclusive."""
+        trials = {}
+        for probe in probes:
+            trial = Trial(self.check(criterion, instance.problem, **probe), probe)
+            trials[trial.relation.judge().verdict] = trial
+            if "refuted" in trials:
+                return trial
+        return trials.get("holds", trial)
+
+
+@dataclass(frozen=True)
+class BayesLaw:
+    """Bayes optimality under a model, which takes in the model of the `narrower` law."""
+
+    statement: str
+    model: Callable[..., SearchStrategy[Instance]]
+    narrower: str | None = None
+
+    def instances(self, bounds: dict[str, Any]) -> SearchStrategy[Instance]:
+        return self.model(**bounds)
+
+    def screen(self, criterion: Criterion, instance: Instance, seed: int) -> Trial:
+        return self._try(criterion, instance, seed, thorough=False)
+
+    def confirm(self, criterion: Criterion, instance: Instance, seed: int) -> Trial:
+        return self._try(criterion, instance, seed, thorough=True)
+
+    def _try(self, criterion: Criterion, instance: Instance, seed: int, thorough: bool) -> Trial:
+        relation = laws.bayes_optimality(
+            criterion,
+            instance.problem,
+            instance.source,
+            instance.m,
+            starts=_QUICK_STARTS,
+            rng=_rng(instance, seed),
+            trust_source=True,
+            thorough=thorough,
+        )
+        return Trial(relation, {})
+
+
+Law = StructuralLaw | BayesLaw
+
+LAWS: dict[str, Law] = {
+    "basis-invariance": StructuralLaw(
+        "f(P, AT) = f(P, A) for nonsingular T",
+        laws.basis_invariance,
+        probes.wide_bases,
+        probes.plain_bases,
+        ("problem, A @ T", "problem, A"),
+    ),
+    "affine-equivariance": StructuralLaw(
+        "f(M'X + b, A) = f(X, MA) for nonsingular M",
+        laws.affine_equivariance,
+        probes.wide_maps,
+        probes.plain_maps,
+        ("problem.transform(M, b), A", "problem, M @ A"),
+    ),
+    "label-invariance": StructuralLaw(
+        "the order of the classes plays no part",
+        laws.label_invariance,
+        probes.wide_orders,
+        probes.plain_orders,
+        ("problem.relabel(order), A", "problem, A"),
+    ),
+    "monotonicity": StructuralLaw(
+        "another column never lowers the value",
+        laws.monotonicity,
+        probes.wide_extensions,
+        probes.plain_extensions,
+        ("problem, A[:, :-1]", "problem, A"),
+        broken=">",
+    ),
+    "bayes-optimal-hog": BayesLaw(
+        "under HOG with m >= d, every maximiser keeps the Bayes error", hog_instances
+    ),
+    "bayes-optimal-kah": BayesLaw(
+        "under KAH with m >= d, every maximiser keeps the Bayes error",
+        partial(kah_instances, strict=True),
+        narrower="bayes-optimal-hog",
+    ),
+    "bayes-optimal-zil": BayesLaw(
+        "under ZIL with m >= d, every maximiser keeps the Bayes error",
+        partial(zil_instances, strict=True),
+        narrower="bayes-optimal-kah",
+    ),
+}
+
+
+def check_laws(ids: Iterable[str] | str | None, name: str = "laws") -> list[str]:
+    """The chosen ids in the catalogue's order; None means all."""
+    chosen = list(LAWS if ids is None else [ids] if isinstance(ids, str) else ids)
+    for id in chosen:
+        if id not in LAWS:
+            raise ValueError(f"{name} names {id!r}, which is no law; choose from {', '.join(LAWS)}")
+    return [id for id in LAWS if id in chosen]
