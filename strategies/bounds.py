@@ -1,6 +1,6 @@
 """The keyword bounds that the strategies share, and the choices that they leave open."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from math import floor, log10
@@ -68,10 +68,20 @@ def pick_sizes(dials: Dials, tree: SizeTree) -> Sizes:
     return Sizes(n, K, d, dials.pick(leaves))
 
 
-def check_bounds(bounds: dict[str, Any], *, means_only: bool = False) -> tuple[SizeTree, Scales]:
+def spanned_by_means(tree: SizeTree) -> SizeTree:
+    """The sizes at which the means alone can span the source: those with d < K."""
+
+    def pruned(branch: SizeTree) -> SizeTree:
+        kept = ((K, tuple(twig for twig in twigs if twig[0] < K)) for K, twigs in branch)
+        return tuple((K, twigs) for K, twigs in kept if twigs)
+
+    return tuple((n, kept) for n, branch in tree if (kept := pruned(branch)))
+
+
+def check_bounds(bounds: Mapping[str, Any]) -> tuple[SizeTree, Scales]:
     sizes = {name: bounds[name] for name in SizeBounds.__annotations__ if name in bounds}
     scales = {name: bound for name, bound in bounds.items() if name not in sizes}
-    return check_sizes(means_only=means_only, **sizes), check_scales(**scales)
+    return check_sizes(**sizes), check_scales(**scales)
 
 
 def check_sizes(
@@ -82,10 +92,9 @@ def check_sizes(
     m: Size = (1, None),
     surplus: Size = (0, None),
     where: Callable[[Sizes], bool] | None = None,
-    means_only: bool = False,
     max_n: int = MAX_SIZE,
 ) -> SizeTree:
-    """All the sizes within the bounds. A source made of means alone has d < K."""
+    """All the sizes within the bounds."""
     if where is not None and not callable(where):
         raise ValueError(f"where must be a function of the sizes, but is {where!r}")
     tree = _size_tree(
@@ -95,13 +104,12 @@ def check_sizes(
         check_size(m, "m", 1),
         check_size(surplus, "surplus", -MAX_SIZE),
         where,
-        means_only,
     )
     if not tree:
         raise ValueError(
             f"no sizes meet n={n}, K={K}, d={d}, m={m}, surplus={surplus}"
-            f"{' and where' if where else ''}; widen a bound. Instances have d < n and m < n"
-            f"{', equal covariances need d < K' if means_only else ''}, and surplus bounds m - d"
+            f"{' and where' if where else ''}; widen a bound. Instances have d < n and m < n, "
+            "and surplus bounds m - d"
         )
     return tree
 
@@ -114,10 +122,9 @@ def _size_tree(
     ms: range,
     surplus: range,
     where: Callable[[Sizes], bool] | None,
-    means_only: bool,
 ) -> SizeTree:
     def features(n: int, K: int, d: int) -> Sequence[int]:
-        if d >= n or (means_only and d >= K):
+        if d >= n:
             return ()
         allowed = range(max(ms.start, d + surplus.start), min(ms.stop, d + surplus.stop, n))
         return tuple(m for m in allowed if where(Sizes(n, K, d, m))) if where else allowed

@@ -44,7 +44,8 @@ class Dials:
 
     def pick(self, options: Sequence[T]) -> T:
         """One of the options, evenly; shrinks to the first."""
-        return options[self._next() * len(options) >> 8]
+        # A remainder, so that a low setting keeps its meaning when there come to be fewer options.
+        return options[self._next() % len(options)]
 
     def usually(self, odds: int) -> bool:
         """False once in `odds` times; shrinks to False."""

@@ -1,6 +1,6 @@
 """Strategies for Gaussian and mixture problems, with a planted source or with none."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Unpack
 
 from hypothesis.strategies import SearchStrategy
@@ -11,17 +11,19 @@ from strategies.bounds import (
     ScaleBounds,
     Scales,
     Size,
+    SizeTree,
     check_bounds,
     check_scales,
     check_size,
     pick_sizes,
+    spanned_by_means,
 )
 from strategies.dials import Dials, built
 from strategies.planting import Kind, plant
 from strategies.recipes import Instance, unmixed
 
 NOISES = ("gaussian", "mixture", "dependent")
-# A wider model draws from the narrower one's classes once in this many times, unless strict.
+# The wider models give their source classes one covariance once in this many times.
 NARROWER = 8
 
 
@@ -32,7 +34,10 @@ def hog_instances(**bounds: Unpack[Bounds]) -> SearchStrategy[Instance]:
     m - d; `where` is a predicate on all four. Scales are max_condition=1e3, separation=1,
     imbalance=(1, 8), variance_ratio=1 and units=1. The page docs/strategies.md explains each.
     """
-    return _instances(dict(bounds), lambda dials, means_suffice: Kind(True), means_only=True)
+    tree, scales = check_bounds(bounds)
+    if not spanned_by_means(tree):
+        raise ValueError("equal covariances need d < K, since the means span the source; raise K")
+    return _instances([Kind(True)], tree, scales)
 
 
 def kah_instances(*, strict: bool = False, **bounds: Unpack[Bounds]) -> SearchStrategy[Instance]:
@@ -40,11 +45,7 @@ def kah_instances(*, strict: bool = False, **bounds: Unpack[Bounds]) -> SearchSt
 
     The bounds are those of `hog_instances`.
     """
-
-    def kind(dials: Dials, means_suffice: bool) -> Kind:
-        return Kind(not dials.usually(NARROWER) and means_suffice and not strict)
-
-    return _instances(dict(bounds), kind)
+    return _instances([Kind(False)], *check_bounds(bounds), unequal_only=strict)
 
 
 def zil_instances(
@@ -60,24 +61,20 @@ def zil_instances(
     "dependent". `gaussian_source` makes every class Gaussian on the source (True) or at least one
     not (False). The bounds are those of `hog_instances`.
     """
-    shapes = check_shapes(strict, noise, gaussian_source)
-
-    def kind(dials: Dials, means_suffice: bool) -> Kind:
-        gaussian, name = dials.pick(shapes)
-        equal = not dials.usually(NARROWER) and means_suffice
-        return Kind(equal, gaussian, name, tilted=name == "dependent" and not gaussian_source)
-
-    return _instances(dict(bounds), kind)
+    return _instances(check_kinds(strict, noise, gaussian_source), *check_bounds(bounds))
 
 
 def _instances(
-    bounds: dict[str, object], kind: Callable[[Dials, bool], Kind], *, means_only: bool = False
+    kinds: Sequence[Kind], tree: SizeTree, scales: Scales, *, unequal_only: bool = False
 ) -> SearchStrategy[Instance]:
-    tree, scales = check_bounds(bounds, means_only=means_only)
+    equal_tree = () if unequal_only else spanned_by_means(tree)
 
     def build(dials: Dials) -> Instance:
-        n, K, d, m = pick_sizes(dials, tree)
-        recipe = plant(dials, n, K, d, kind(dials, d < K), scales)
+        kind = dials.pick(kinds)
+        if not dials.usually(NARROWER) and equal_tree:
+            kind = kind._replace(equal_covariances=True)
+        n, K, d, m = pick_sizes(dials, equal_tree if kind.equal_covariances else tree)
+        recipe = plant(dials, n, K, d, kind, scales)
         if recipe is None:
             return build(dials.thinned())
         return unmixed(recipe.problem(), recipe.mixing, d, m, recipe)
@@ -114,26 +111,25 @@ def _problems(n: Size, K: Size, kind: Kind, scales: Scales) -> SearchStrategy[Mi
     return built(build)
 
 
-def check_shapes(
+def check_kinds(
     strict: bool, noise: str | Sequence[str], gaussian_source: bool | None
-) -> list[tuple[bool, str]]:
-    """The allowed pairs of a source that is Gaussian or not, and a kind of noise."""
+) -> list[Kind]:
     names = list(noise) if isinstance(noise, tuple | list | set) else [noise]
     if not names or any(name not in NOISES for name in names):
         raise ValueError(f"noise={noise!r} must name one or more of {NOISES}")
     if gaussian_source not in (None, True, False):
         raise ValueError(f"gaussian_source={gaussian_source!r} must be True, False or None")
-    shapes = [
-        (gaussian, name)
+    kinds = [
+        Kind(False, gaussian, name, tilted=name == "dependent" and not gaussian_source)
         for name in NOISES
         for gaussian in (True, False)
         if name in names
         and gaussian_source in (None, gaussian)
         and not (strict and gaussian and name == "gaussian")
     ]
-    if not shapes:
+    if not kinds:
         raise ValueError(
             "strict=True rules out a Gaussian source with Gaussian noise, which is KAH; "
             "allow another noise, or leave gaussian_source out"
         )
-    return shapes
+    return kinds

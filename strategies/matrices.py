@@ -66,7 +66,9 @@ def projections(
     widths = check_size(m, "m", 1, n)
     if isinstance(m, tuple | list) and m[1] is None and len(widths) > 1:
         widths = widths[:-1]
-    return _matrices(n, widths, orthonormal, check_matrix_condition(max_condition))
+    max_condition = check_matrix_condition(max_condition)
+    # Orthonormalising undoes any ill condition, and more shears leave fewer zeros.
+    return _matrices(n, widths, orthonormal, 1e5 if orthonormal else max_condition)
 
 
 def nonsingular_matrices(n: int, *, max_condition: float = 100) -> SearchStrategy[Array | Integers]:

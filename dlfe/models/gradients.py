@@ -27,7 +27,9 @@ class Pairs:
         self.slopes = inverse @ np.concatenate([offsets, covariances[j] - covariances[i]], axis=2)
         gradients = self.slopes[..., :1]
         self.distance = np.linalg.norm(gradients, axis=(1, 2))
-        self.rounding = np.linalg.norm(inverse, axis=(1, 2)) * whitened.rounding(self.distance)
+        errors = np.maximum(whitened.covariance_errors[i], whitened.covariance_errors[j])
+        errors = errors * (1 + self.distance) + whitened.mean_error
+        self.rounding = np.linalg.norm(inverse, axis=(1, 2)) * errors
         self.products = covariances[j] @ np.concatenate([gradients, inverse @ covariances[i]], 2)
         self.products[..., 0] += means[j]
         exponents = np.linalg.slogdet(inverse).logabsdet - (offsets * gradients).sum(axis=(1, 2))

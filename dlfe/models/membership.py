@@ -56,7 +56,7 @@ def is_kah_as_printed(problem: Problem, *, tol: float = TOL) -> bool:
 def _shares_direction(problem: Problem, tol: float, *, euclidean: bool) -> bool:
     whitened = Whitened(check_mixture(problem, tol))
     _, means, covariances, _ = whitened.problem.components
-    least = tol + whitened.rounding(0)
+    least = tol + whitened.covariance_errors.max() + whitened.mean_error
     conditions = np.vstack([means - means[0], *(covariances - covariances[0])])
     conditions = np.linalg.qr(conditions).R
     if not euclidean:

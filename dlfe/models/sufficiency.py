@@ -44,13 +44,16 @@ def _keeps_density_ratios(whitened: Whitened, A: Array, tol: float) -> bool:
     problem = whitened.problem
     frame = np.linalg.qr(whitened.factor.T @ A).Q
     projected = problem.project(frame)
-    precision = 1 / np.linalg.eigvalsh(problem.components.covariances).min()
+    # A log density's rounding is quadratic and linear in the distance, in standard deviations.
+    narrowest = np.linalg.eigvalsh(problem.components.covariances)[:, 0]
+    quadratic = (whitened.covariance_errors / narrowest).max()
+    linear = whitened.mean_error / np.sqrt(narrowest.min())
     probes = _mixture_probes(problem)
     for x in np.array_split(probes, 1 + len(probes) // BATCH):
         full = problem.log_densities(x)
         lost = full - projected.log_densities(x @ frame)
         distance = 1 + np.sqrt(2 * abs(full))
-        slack = tol / 2 + precision * distance * whitened.rounding(distance)
+        slack = tol / 2 + distance * (quadratic * distance + linear)
         if ((lost - slack).max(axis=1) > (lost + slack).min(axis=1)).any():
             return False
     return True
@@ -67,7 +70,7 @@ def _mixture_probes(problem: MixtureProblem) -> Array:
     i, j = (np.concatenate([rows, np.arange(len(labels)).repeat(PROBES)]) for rows in (i, j))
     factors = np.linalg.cholesky(covariances)
     # Entry (i, j) is the distance of μ_j from component i, in that one's standard deviations.
-    distances = 1 + np.linalg.norm(np.linalg.solve(factors, means.T - means[..., None]), axis=1)
+    distances = np.linalg.norm(np.linalg.solve(factors, means.T - means[..., None]), axis=1).clip(1)
     near, far = distances[i, j, None], distances[j, i, None]
     jitter = np.random.default_rng(0).standard_normal((len(i), problem.dimension))
     border = means[i] + (means[j] - means[i]) * far / (near + far)

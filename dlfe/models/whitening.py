@@ -4,7 +4,7 @@ from numbers import Real
 
 import numpy as np
 
-from dlfe.arrays import EPS, Array
+from dlfe.arrays import EPS
 from dlfe.problems import MixtureProblem, Problem
 
 # In standard deviations. It leaves room for the rounding of whatever computed the problem.
@@ -26,12 +26,8 @@ class Whitened:
         # What the whitened entries would be if nothing cancelled, times the rounding of a sum.
         rounding = 4 * problem.dimension * EPS
         spreads = np.sqrt(covariances.diagonal(axis1=1, axis2=2)) @ abs(self.basis)
-        self._covariance_error = rounding * spreads.max() ** 2
-        self._mean_error = rounding * (abs(means) @ abs(self.basis)).max()
-
-    def rounding(self, distance: Array | float) -> Array:
-        """The rounding in Σg − μ, for any component and any g of length `distance`."""
-        return self._covariance_error * (1 + distance) + self._mean_error
+        self.covariance_errors = rounding * spreads.max(axis=1) ** 2
+        self.mean_error = rounding * (abs(means) @ abs(self.basis)).max()
 
 
 def check_arguments(problem: Problem, tol: float) -> None:
