@@ -5,6 +5,8 @@ Problems, models, criteria, measures and solvers are here. `dlfe.exact` (SymPy) 
 """
 
 from dlfe import examples as examples
+from dlfe import printed as printed
+from dlfe import ye as ye
 from dlfe.bounds import *
 from dlfe.criteria import *
 from dlfe.estimate import Estimate as Estimate

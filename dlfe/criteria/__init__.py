@@ -2,5 +2,16 @@
 
 from dlfe.criteria.classical import hda, lda, mmi
 from dlfe.criteria.declaration import Criterion, criterion
+from dlfe.criteria.kumar_andreou import best_complement, kumar_andreou
+from dlfe.criteria.unsupervised import non_gaussianity
 
-__all__ = ["Criterion", "criterion", "hda", "lda", "mmi"]
+__all__ = [
+    "Criterion",
+    "best_complement",
+    "criterion",
+    "hda",
+    "kumar_andreou",
+    "lda",
+    "mmi",
+    "non_gaussianity",
+]

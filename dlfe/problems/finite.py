@@ -76,7 +76,7 @@ class FiniteProblem(Problem):
     def check_projection(self, A: ArrayLike, name: str = "A") -> Array:
         """`A` as a float64 (n, m) matrix, whose rank is checked exactly."""
         matrix = check_columns(A, self.dimension, name)
-        if _rank(rationals(A).reshape(matrix.shape).T.tolist()) < matrix.shape[1]:
+        if exact_rank(np.reshape(A, matrix.shape)) < matrix.shape[1]:
             raise rank_error(name, matrix.shape[1])
         return matrix
 
@@ -127,8 +127,9 @@ def _merged(points: Rationals, counts: Rationals) -> dict[str, Rationals]:
     }
 
 
-def _rank(rows: list[list[Any]]) -> int:
-    """By elimination without division."""
+def exact_rank(matrix: ArrayLike) -> int:
+    """The rank of a rational matrix, by elimination without division."""
+    rows = rationals(matrix).T.tolist()
     rank = 0
     while rows:
         pivot_row = rows.pop()

@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal, TypeAlias, TypeVar
 
-from hypothesis.strategies import SearchStrategy, tuples
+from hypothesis.strategies import DrawFn, SearchStrategy, composite
 
 from theorems.runner.profile import DEEP_FACTOR, STANDARD, by_profile
 from theorems.runner.relations import Verdict
@@ -25,7 +25,17 @@ Evidence: TypeAlias = Literal["symbolic", "exact", "numeric"]
 # Why a claim is false. All but "sharpness" are errata.
 Kind: TypeAlias = Literal["error", "convention", "misprint", "missing hypothesis", "sharpness"]
 Method: TypeAlias = Literal["for all", "identity", "example", "counterexample", "search"]
+# Where an argument comes from: a strategy, or a function of the first argument that gives one.
+Source: TypeAlias = SearchStrategy[Any] | Callable[[Any], SearchStrategy[Any]]
 P = TypeVar("P", bound=Property)
+
+
+@composite
+def _arguments(draw: DrawFn, sources: Sequence[Source]) -> Arguments:
+    drawn: list[Any] = []
+    for source in sources:
+        drawn.append(draw(source if isinstance(source, SearchStrategy) else source(drawn[0])))
+    return tuple(drawn)
 
 
 @dataclass(frozen=True)
@@ -87,13 +97,13 @@ class Claim:
 
     def for_all(
         self,
-        *strategies: SearchStrategy[Any],
+        *strategies: Source,
         evidence: Evidence = "numeric",
         instances: int = STANDARD,
     ) -> Callable[[P], P]:
         """The property holds on this many distinct, conclusive draws, one argument a strategy."""
         wanted = instances * by_profile(1, deep=DEEP_FACTOR)
-        return self._attach("for all", evidence, strategy=tuples(*strategies), wanted=wanted)
+        return self._attach("for all", evidence, strategy=_arguments(strategies), wanted=wanted)
 
     def identity(self, sizes: Iterable[Arguments] = ((),)) -> Callable[[P], P]:
         """SymPy proves the property in general symbols, for each tuple of arguments in `sizes`."""
@@ -109,7 +119,7 @@ class Claim:
 
     def search(
         self,
-        *strategies: SearchStrategy[Any],
+        *strategies: Source,
         evidence: Evidence = "numeric",
         instances: int = 10 * STANDARD,
         deep_only: bool = False,
@@ -117,7 +127,7 @@ class Claim:
         """Hypothesis finds a violation unaided within this many instances, and shrinks it."""
         if deep_only and by_profile(True, deep=False):
             return lambda property: property
-        return self._attach("search", evidence, strategy=tuples(*strategies), wanted=instances)
+        return self._attach("search", evidence, strategy=_arguments(strategies), wanted=instances)
 
     def _attach(self, method: Method, evidence: Evidence, **source: Any) -> Callable[[P], P]:
         def decorate(property: P) -> P:

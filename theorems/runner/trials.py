@@ -10,6 +10,7 @@ import hypothesis
 import numpy as np
 from hypothesis.strategies import SearchStrategy
 
+from dlfe import ToleranceError
 from theorems.runner.relations import Margin, Relation, Relations, Verdict
 
 Property: TypeAlias = Callable[..., Relations]
@@ -51,6 +52,8 @@ class Trials:
         if key not in self._seen:
             try:
                 verdict = self._judge(arguments)
+            except ToleranceError as refusal:
+                self.last_doubt, verdict = str(refusal), "inconclusive"
             except Exception as error:
                 self.failure, verdict = Failure(arguments, error), "refuted"
             self._seen[key] = verdict == "refuted"

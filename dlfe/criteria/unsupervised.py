@@ -1,0 +1,17 @@
+"""The criterion of §7.1, which never looks at the classes."""
+
+from dlfe import measures
+from dlfe.arrays import Array
+from dlfe.criteria.declaration import criterion
+from dlfe.estimate import Estimate
+from dlfe.problems import MixtureProblem, Problem
+
+
+@criterion(
+    value_and_gradient=lambda problem, A: measures.negentropy_and_gradient(problem, A),
+    gradient_domain=lambda problem: isinstance(problem, MixtureProblem),
+    invariant=True,
+)
+def non_gaussianity(problem: Problem, A: Array) -> Estimate:
+    """The negentropy J(AᵀX), which independent component analysis maximises."""
+    return measures.negentropy(problem.project(A))

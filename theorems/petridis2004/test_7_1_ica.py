@@ -1,0 +1,39 @@
+"""§7.1, LDA as a special case of ICA."""
+
+import numpy as np
+
+from dlfe import GaussianProblem, non_gaussianity
+from theorems.petridis2004 import claim
+from theorems.petridis2004.draws import hog, kah, rival, superset
+from theorems.petridis2004.properties import (
+    only_supersets_match_the_source,
+    optima_are_bayes_optimal,
+    with_source,
+)
+from theorems.petridis2004.quantities import negentropy
+from theorems.runner import OPTIMISED
+
+unsupervised_recovery = claim(
+    "unsupervised-recovery",
+    "§7.1",
+    r"Under KAH with $m \ge d$, the matrices that maximise $J(A^\top X)$ are those that contain "
+    "the minimal source. So they are Bayes optimal, and finding them needs no labels.",
+    uses=["lemma-4", "minimal-source"],
+)
+needs_rank = unsupervised_recovery.needs(
+    "rank", r"Under KAH, every maximiser of $J(A^\top X)$ is Bayes optimal, whatever $m$ is."
+)
+
+TRIANGLE = GaussianProblem(np.full(3, 1 / 3), [[0, 0], [4, 0], [2, 3]], np.eye(2))
+
+
+@unsupervised_recovery.for_all(kah(m=(1, 2)), superset, rival)
+def negentropy_peaks_on_the_supersets_of_the_source(instance, *matrices):
+    return only_supersets_match_the_source(negentropy, instance, *matrices)
+
+
+@unsupervised_recovery.for_all(kah(m=(1, 2)), instances=OPTIMISED)
+@needs_rank.counterexample(with_source(TRIANGLE, np.eye(2), m=1))
+@needs_rank.search(hog(n=3, surplus=(None, -1)), deep_only=True)
+def negentropy_optima_are_bayes_optimal(instance):
+    return optima_are_bayes_optimal(non_gaussianity, instance, starts=2)

@@ -1,0 +1,164 @@
+"""§7.2, Bounds for suboptimal LDA, and the conjecture on negentropy that ends it."""
+
+import numpy as np
+import sympy as sp
+
+import dlfe
+from dlfe import Estimate, GaussianProblem, exact, hda, lda, maximize, mmi, printed
+from theorems.petridis2004 import claim
+from theorems.petridis2004.draws import gaussians, homoscedastic, projection
+from theorems.petridis2004.properties import general_moments
+from theorems.petridis2004.quantities import (
+    bayes_error,
+    information,
+    measured,
+    negentropy,
+    tolerance,
+)
+from theorems.runner import OPTIMISED, AtMost, Equal
+
+
+def on_a_line(*means):
+    """Equally likely classes of unit variance, with these means and one axis of noise."""
+    K = len(means)
+    return GaussianProblem(np.full(K, 1 / K), np.outer(means, [1, 0]), np.eye(2))
+
+
+FIRST_AXIS = np.eye(2, 1)
+
+equation_35 = claim(
+    "equation-35",
+    "§7.2, (35)",
+    r"Under HOG, $I = \frac{1}{2} \log \left( (2\pi e)^m "
+    r"\frac{|A^\top W A|}{|A^\top \Sigma A|} \right) - J(A^\top X)$.",
+    kind="misprint",
+)
+equation_35_repaired = equation_35.repaired(
+    r"Under HOG, $I = \frac{1}{2} \log \frac{|A^\top \Sigma A|}{|A^\top W A|} - J(A^\top X)$.",
+    uses=["proposition-3-mmi", "hda-equals-lda"],
+)
+
+
+@equation_35.counterexample(on_a_line(-1, 1), FIRST_AXIS)
+@equation_35.search(homoscedastic(), projection(1))
+def the_printed_formula_is_the_information(problem, A):
+    return Equal(measured(printed.information, problem, A), information(problem, A))
+
+
+@equation_35_repaired.identity([(2, 1), (3, 2)])
+def the_constants_cancel(n, m):
+    problem, A = general_moments(n, 2), exact.general_matrix("a", n, m)
+    total, within = (exact.gaussian_entropy(A.T * C * A) for C in (problem.total, problem.within))
+    return Equal(total - within, exact.lda(problem, A) / 2)
+
+
+@equation_35_repaired.for_all(homoscedastic(), projection(2))
+def information_is_half_of_lda_less_negentropy(problem, A):
+    return Equal(lda.estimate(problem, A) / 2 - negentropy(problem, A), information(problem, A))
+
+
+equation_36 = claim(
+    "equation-36",
+    "§7.2, (36)",
+    r"Under HOG, LDA's Bayes error obeys the bounds (16) with "
+    r"$I = \frac{1}{2} \sum_{i=1}^m \log((2\pi e)^m \lambda_i) - J(A^\top X)$.",
+    kind="misprint",
+    uses=["equation-35"],
+)
+equation_36_repaired = equation_36.repaired(
+    r"Under HOG, the Bayes error of an LDA optimal $A$ obeys (16), in bits, with "
+    r"$I = \frac{1}{2} \sum_{i=1}^m \log \lambda_i - J(A^\top X)$. It still does with second-order "
+    "bounds in place of $J$.",
+    uses=["equation-16", "equation-35-repaired", "lda-eigenvectors"],
+)
+
+
+def encloses(bounds, value):
+    yield AtMost(bounds.lower, value, "lower bound")
+    yield AtMost(value, bounds.upper, "upper bound")
+
+
+@equation_36.counterexample(on_a_line(-1, 0, 1), FIRST_AXIS)
+@equation_36.search(homoscedastic(), projection(1))
+def the_printed_bounds_enclose_the_error(problem, A):
+    m = A.shape[1]
+    error = bayes_error(problem, maximize(lda, problem, m).matrix)
+    return encloses(printed.lda_error_bounds(problem, m), error)
+
+
+@equation_36_repaired.for_all(homoscedastic(), projection(2))
+def the_repaired_bounds_enclose_the_error(problem, A):
+    m = A.shape[1]
+    optimum = maximize(lda, problem, m).matrix
+    bounds = dlfe.lda_error_bounds(problem, m, tolerance(m))
+    yield from encloses(bounds, bayes_error(problem, optimum))
+    direct = dlfe.bayes_error_bounds(problem.project(optimum), tolerance(m))
+    for end, same in zip(bounds, direct, strict=True):
+        yield Equal(end, same, "(36) is (16)", scale=1)
+        yield from encloses(dlfe.lda_error_bounds(problem, m, second_order=True), end)
+
+
+second_order = claim(
+    "negentropy-second-order-bounds",
+    "§7.2, conjecture",
+    r"Let $G$ be half of (27), and $\Phi(D) = -\sum_i p_i \log \sum_j p_j e^{-D_{ij}}$. For "
+    r"Gaussian classes, $\max(0, G - \Phi(\mathrm{KL})) \le J \le G - "
+    r"\Phi(\mathrm{Bhattacharyya})$. The eigenvalues alone do not fix $J$.",
+    uses=["proposition-3-mmi"],
+    extension=True,
+)
+
+
+@second_order.for_all(gaussians(), projection(2))
+def the_pairwise_bounds_enclose_it(problem, A):
+    projected = problem.project(A)
+    yield from encloses(dlfe.negentropy_bounds(projected), negentropy(projected))
+    yield from encloses(dlfe.information_bounds(projected), information(projected))
+
+
+@second_order.example(sp.Rational(1, 4), [[-2], [0], [1]], [1, 4, 2])
+def the_bounds_are_the_stated_ones(prior, means, variances):
+    problem = exact.Mixture([prior, prior, 1 - 2 * prior], means, [[v] for v in variances])
+    gain = exact.hda(problem, sp.eye(1)) / 2
+    classes = list(enumerate(problem.priors))
+
+    def phi(divergence):
+        return -sum(
+            p * sp.log(sum(q * sp.exp(-divergence(problem, i, j)) for j, q in classes))
+            for i, p in classes
+        )
+
+    numeric = GaussianProblem(problem.priors, means, variances)
+    lower, upper = dlfe.negentropy_bounds(numeric)
+    yield Equal(lower, float(max(0, gain - phi(exact.kullback_leibler))), scale=1)
+    yield Equal(upper, float(gain - phi(exact.bhattacharyya)))
+
+
+@second_order.example(on_a_line(-7, 0, 7), on_a_line(-5, -3, 8))
+def equal_eigenvalues_with_unequal_negentropy(first, second):
+    yield Equal(hda.estimate(first, FIRST_AXIS), hda.estimate(second, FIRST_AXIS))
+    yield Equal(negentropy(first, FIRST_AXIS), Estimate(0.66054443, 1e-8))
+    yield Equal(negentropy(second, FIRST_AXIS), Estimate(0.89718610, 1e-8))
+
+
+shortfall = claim(
+    "lda-information-shortfall",
+    "§7.2",
+    r"Under HOG, let $\hat{A}$ be LDA optimal. No $A$ of the same size has "
+    r"$I(\Omega; A^\top X) > I(\Omega; \hat{A}^\top X) + J(\hat{A}^\top X)$.",
+    uses=["equation-35-repaired", "negentropy-properties"],
+    extension=True,
+)
+
+
+@shortfall.for_all(homoscedastic(), projection(2))
+def no_projection_gains_more_than_the_negentropy(problem, A):
+    optimum = maximize(lda, problem, A.shape[1]).matrix
+    ceiling = information(problem, optimum) + negentropy(problem, optimum)
+    return AtMost(information(problem, A), ceiling)
+
+
+@shortfall.for_all(homoscedastic(K=(3, 5)), instances=OPTIMISED)
+def nor_does_the_mmi_optimum(problem):
+    best = maximize(mmi, problem, 1, starts=2).matrix
+    return no_projection_gains_more_than_the_negentropy(problem, best)
