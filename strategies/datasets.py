@@ -135,6 +135,3 @@ def _latent_points(dials: Dials, labels: Integers, r: int) -> Integers:
         points *= len(first_class)
         points[-1] = first_class.sum(axis=0)
     return points
-
-
-integer_matrices = None

@@ -4,7 +4,7 @@ import numpy as np
 
 from dlfe.arrays import Array
 from dlfe.ye.dataset import Dataset
-from dlfe.ye.whitening import Whitening, whiten
+from dlfe.ye.whitening import Whitening, orthonormalised, whiten
 
 
 def discriminants(whitening: Whitening) -> tuple[Array, Array]:
@@ -17,12 +17,12 @@ def discriminants(whitening: Whitening) -> tuple[Array, Array]:
     _, roots, rotation = np.linalg.svd(whitening.between_factor, full_matrices=False)
     values = roots[: whitening.data.n_classes - 1] ** 2
     values = values[values > whitening.tol]
-    G = whitening.lift(rotation[: len(values)].T)
-    tie = min(whitening.resolution, np.sqrt(whitening.tol))
-    for tied in np.split(G, np.flatnonzero(-np.diff(values) > tie) + 1, axis=1):
-        scaled = whitening.units[:, None] * tied
-        tied[:] = tied @ np.linalg.eigh(scaled.T @ scaled).eigenvectors
-    return values, with_fixed_signs(G, whitening.units)
+    coordinates = rotation[: len(values)].T
+    steps = np.flatnonzero(-np.diff(values) > whitening.resolution)
+    for tied in np.split(coordinates, steps + 1, axis=1):
+        squared_lengths = tied.T / whitening.eigenvalues @ tied
+        tied[:] = tied @ np.linalg.eigh(squared_lengths).eigenvectors
+    return values, with_fixed_signs(whitening.lift(coordinates), whitening.units)
 
 
 def with_fixed_signs(G: Array, units: Array) -> Array:
@@ -44,16 +44,6 @@ def ulda(data: Dataset, n_features: int | None = None, tol: float | None = None)
 def olda(data: Dataset, n_features: int | None = None, tol: float | None = None) -> Array:
     """Orthogonal LDA: the member of Ye's family with GᵀG = I. By default ℓ = rank S_b."""
     return orthonormalised(ulda(data, n_features, tol))
-
-
-def orthonormalised(G: Array) -> Array:
-    """The columns after Gram–Schmidt, which keeps their order and their sense."""
-    # Householder's method keeps small rows accurate only if they come after the large ones.
-    order = np.argsort(-np.abs(G).max(axis=1))
-    Q, R = np.linalg.qr(G[order])
-    basis = np.empty_like(Q)
-    basis[order] = Q * np.sign(np.diag(R))
-    return basis
 
 
 def check_width(width: int | None, rank: int, name: str) -> int:

@@ -26,6 +26,7 @@ class Whitening(ABC):
     """The map T. `tol` is the share of the largest eigenvalue below which one counts as zero."""
 
     units: Array  # (d,), the length of one unit of each feature in the route's own coordinates
+    eigenvalues: Array  # (r,), those of the route's own matrix, in the order of T's columns
     between_factor: Array  # (k, r), the matrix H with TᵀS_bT = HᵀH
 
     def __init__(self, data: Dataset, matrix: Array, tol: float | None) -> None:
@@ -35,16 +36,11 @@ class Whitening(ABC):
         values, vectors = np.linalg.eigh(matrix)
         kept = values > self.tol * values[-1]
         self.rank = int(kept.sum())
-        self._values, self._vectors, self._null_vectors = (
-            values[kept],
-            vectors[:, kept],
-            vectors[:, ~kept],
-        )
-
-    @property
-    def resolution(self) -> float:
-        """The relative error of TᵀS_tT = I: the tolerance times the condition number."""
-        return float(self.tol * self._values[-1] / self._values[0])
+        self.eigenvalues, self._vectors = values[kept], vectors[:, kept]
+        self._null_vectors = vectors[:, ~kept]
+        # Whitened quantities err by the tolerance times the condition number, at worst. That
+        # bound nears 1 as the matrix nears a lower rank, while the true error stays far below.
+        self.resolution = float(min(self.tol * values[-1] / self.eigenvalues[0], self.tol**0.5))
 
     @abstractmethod
     def lift(self, coordinates: Array) -> Array:
@@ -63,11 +59,20 @@ class CovarianceWhitening(Whitening):
         varying = self.units > 0
         units = self.units[varying, None]
         super().__init__(data, data.total[np.ix_(varying, varying)] / units / units.T, tol)
-        matrix = self._vectors / np.sqrt(self._values) / units
-        # Undoing the scaling tilts the columns out of the range of S_t. No score depends on that.
-        null_basis = np.linalg.qr(self._null_vectors / units).Q
+        weights = self._vectors / np.sqrt(self.eigenvalues)
+        matrix = weights / units
+
+        # Undoing the scaling tilts the weights of collinear features out of the range of S_t.
+        # The shortest weights that give the same scores lie inside it.
+        collinear = np.linalg.norm(self._null_vectors, axis=1) > self.resolution
+        scaled_range = np.linalg.svd(self._null_vectors[collinear]).U[:, len(units) - self.rank :]
+        spanning = units[collinear] * scaled_range
+        basis = orthonormalised(spanning)
+        matrix[collinear] = basis @ np.linalg.solve(
+            spanning.T @ basis, scaled_range.T @ weights[collinear]
+        )
         self._matrix = np.zeros((data.dimension, self.rank))
-        self._matrix[varying] = matrix - null_basis @ (null_basis.T @ matrix)
+        self._matrix[varying] = matrix
         self.between_factor = data.between_factor @ self._matrix
 
     def lift(self, coordinates: Array) -> Array:
@@ -87,7 +92,7 @@ class GramWhitening(Whitening):
         self.between_factor = data.between_factor_of(self._vectors)
 
     def lift(self, coordinates: Array) -> Array:
-        weights = (self._vectors / self._values) @ coordinates
+        weights = (self._vectors / self.eigenvalues) @ coordinates
         return np.vstack([features @ weights for features in self._centred_features()])
 
     def whitened_points(self) -> Array:
@@ -103,6 +108,16 @@ def whiten(data: Dataset, tol: float | None = None) -> Whitening:
     """Take the route with the smaller matrix."""
     route = GramWhitening if data.dimension > data.n_points else CovarianceWhitening
     return route(data, tol)
+
+
+def orthonormalised(G: Array) -> Array:
+    """The columns after Gram–Schmidt, with each row accurate in its own units.
+
+    For that, Householder's method must see the large rows first.
+    """
+    order = np.argsort(-np.linalg.norm(G, axis=1))
+    Q, R = np.linalg.qr(G[order])
+    return Q[np.argsort(order)] * np.sign(np.diag(R))
 
 
 def check_tolerance(tol: float) -> float:

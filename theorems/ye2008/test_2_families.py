@@ -28,9 +28,14 @@ optimal = claim(
 
 
 def reaches_the_maximum(member, G):
-    """An error δ in the whitened data moves each of ℓ eigenvalues by δ. Z and Y amplify it."""
+    """An error δ in the whitened data moves each of ℓ eigenvalues by δ.
+
+    The features are orthonormal ones times Z. They err by δ‖Z‖, and by ‖Y‖ times the spread of
+    the data along the computed U₂, which is δ times their least spread along U₁.
+    """
     reference, width = Reference(member.data), len(member.Z)
-    amplification = np.linalg.cond(member.Z) + np.linalg.norm(member.Y)
+    leak = np.sqrt(reference.total_eigenvalues[-1]) * np.linalg.norm(member.Y)
+    amplification = np.linalg.cond(member.Z) + leak / np.linalg.svdvals(member.Z)[-1]
     error = width * reference.relative_error * amplification
     return Equal(ye.criterion(member.data, G), reference.maximum(width), error=error, scale=1)
 

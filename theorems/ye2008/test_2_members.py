@@ -58,15 +58,16 @@ def ties_go_to_the_widest_margin(constant_columns):
         yield Equal(ye.ulda(data), expected, error=Reference(data).relative_error)
 
 
-@ulda_and_olda.example([1e-8, 1e8, 1.0])
-@ulda_and_olda.example([1e8, 1.0, 1e-8])
+@ulda_and_olda.example([1e-8, 1e8, 1e7, 1.0])
+@ulda_and_olda.example([1e8, 1e-8, 1.0, 1e-8])
 def ignore_the_units_of_enough_points(units):
-    """Three classes at single points, so both eigenvalues are 1, and one constant feature."""
-    points = np.array([[0, 0, 5], [3, -1, 5], [1, 2, 5]]).repeat([1, 2, 3], axis=0)
+    """Three classes at single points, so both eigenvalues are 1. One feature comes twice."""
+    points = np.array([[0, 0, 0, 5], [3, -1, -1, 5], [1, 2, 2, 5]]).repeat([1, 2, 3], axis=0)
     labels = np.repeat([0, 1, 2], [1, 2, 3])
     data, scaled = ye.Dataset(points, labels), ye.Dataset(points * units, labels)
     error = Reference(data).relative_error
-    yield Equal(scaled.centred @ ye.ulda(scaled), data.centred @ ye.ulda(data), error=error)
+    scores = [np.abs(each.centred @ ye.ulda(each)) for each in (scaled, data)]
+    yield Equal(*scores, "the same scores, up to sign", error=error)
     yield Equal(ye.criterion(scaled, ye.olda(scaled, 1)), 1.0, error=error)
 
 
