@@ -49,13 +49,10 @@ def error_by_subdivision(sections: GaussianSections, tol: Array) -> Array:
     # A line has at most about 2J boundaries, and only cells at a boundary lose anything.
     allowed = tol / (4 * n_parts)
     errors = masses.sum(axis=0)
-    waiting = [sections.panels(allowed, _CELLS / 2)[0]]
     batch = BATCH // (_CELLS * n_parts) + 1
+    waiting = sections.panels(allowed, _CELLS / 2)[0].batches(batch)
     while waiting:
         panels = waiting.pop()
-        if len(panels.line) > batch:
-            waiting.append(Panels(panels.line[batch:], panels.low[batch:], panels.high[batch:]))
-            panels = Panels(panels.line[:batch], panels.low[:batch], panels.high[:batch])
         line, edges = panels.line, panels.edges(_CELLS)
         standard = sections.standardise(line, edges)
         winner, loss = _contest(sections, panels, standard)
@@ -67,8 +64,7 @@ def error_by_subdivision(sections: GaussianSections, tol: Array) -> Array:
         won = signs * masses[:, line[row]] * ndtr(standard[:, row, edge])
         errors -= np.bincount(line[row], won.sum(axis=0), len(tol))
         row, cell = np.nonzero(undecided)
-        if len(row):
-            waiting.append(Panels(line[row], edges[row, cell], edges[row, cell + 1]))
+        waiting += Panels(line[row], edges[row, cell], edges[row, cell + 1]).batches(batch)
     return errors
 
 

@@ -9,11 +9,16 @@ from scipy.special import entr
 from dlfe.arrays import EPS, Array
 from dlfe.estimate import Estimate
 from dlfe.measures.gaussian_law import GaussianLaw
+from dlfe.measures.grid import lay_grid
 from dlfe.measures.integrals import finite_sum, integral, joint_table, law_of
 from dlfe.measures.laws import Law, condition
 from dlfe.measures.tolerance import SMOOTH, check_met, check_tolerance
 from dlfe.measures.two_gaussians import is_two_gaussians, two_gaussian_equivocation
 from dlfe.problems import FiniteProblem, Problem
+
+# A grid needs more points the more the parts differ in shape. Past these counts, by dimension,
+# the other rules are quicker.
+_GRID_POINTS = {1: 4e3, 2: 1.5e5, 3: 3e6, 4: 1e6}
 
 
 def class_entropy(problem: Problem, tol: float | None = None) -> Estimate:
@@ -41,7 +46,7 @@ def _equivocation(problem: Problem, tol: float | None, prior: Estimate) -> Estim
         found = two_gaussian_equivocation(law, check_tolerance(tol, 1, SMOOTH))
     else:
         aim = check_tolerance(tol, problem.dimension, SMOOTH)
-        found = integral(law_of(problem), posterior_entropy, aim)
+        found = entropy_integral(law_of(problem), aim, of_posterior=True)
     return Estimate(min(max(found.value, 0), prior.value), found.error)
 
 
@@ -68,16 +73,29 @@ def conditional_entropy(problem: Problem, tol: float | None = None) -> Estimate:
 
 def _entropy(law: Law, tol: float | None) -> Estimate:
     n = len(law.basis)
-    if not isinstance(law, GaussianLaw):
-        working = integral(law, density_entropy, check_tolerance(tol, n, SMOOTH))
-    elif len(law.weights) == 1:
+    if isinstance(law, GaussianLaw) and len(law.weights) == 1:
         value = n / 2 * log(2 * pi * e) + np.log(law.factors[0].diagonal()).sum()
         working = Estimate(value, law.rounding)
     else:
-        aim = check_tolerance(tol, n, SMOOTH)
-        # Most of the spread of -log p is that of a part's own quadratic form, whose mean is known.
-        working = integral(law, density_entropy, aim, control=lambda z: (z * z - 1).sum(axis=0) / 2)
+        working = entropy_integral(law, check_tolerance(tol, n, SMOOTH), of_posterior=False)
     return working + np.linalg.slogdet(law.basis).logabsdet
+
+
+def entropy_integral(law: Law, tol: float, *, of_posterior: bool) -> Estimate:
+    """H(Ω|X), or H(X) in the law's working coordinates."""
+    integrand = posterior_entropy if of_posterior else density_entropy
+    if not isinstance(law, GaussianLaw):
+        return integral(law, integrand, tol)
+    grid = lay_grid(law, tol, of_posterior, _GRID_POINTS.get(len(law.basis), 0))
+    if grid is None:
+        return integral(law, integrand, tol, control=None if of_posterior else _quadratic_form)
+    value = grid.volume * sum(integrand(grid.sections.joint(*at)).sum() for at in grid.batches())
+    return Estimate(value, 0.75 * tol + law.rounding * max(1, abs(value)))
+
+
+def _quadratic_form(normals: Array) -> Array:
+    """Most of the spread of -log p over a part's draws. Its mean is 0."""
+    return (normals * normals - 1).sum(axis=0) / 2
 
 
 def density_entropy(joint: Array, _: Sequence[Array] = ()) -> Array:

@@ -44,12 +44,17 @@ class GaussianLaw:
             conditions += weights @ (sharpness * np.abs(self.factors).max(axis=(1, 2))) ** 2
         self.rounding = EPS * float(32 + conditions + offsets)
 
+    def parts(self) -> GaussianSections:
+        log_masses = np.log(self.weights)[:, None]
+        return GaussianSections(self.members, log_masses, self.means.T[:, :, None], self.factors)
+
     def sections(self) -> GaussianSections:
+        """The parts and their overlaps."""
+        if self.normals == 1:
+            return self.parts()
         bumps = [(np.log(self.weights), self.means, self.factors)]
         bumps += [self._overlaps(size) for size in range(2, self.normals + 1)]
-        log_masses, means, factors = (
-            map(np.concatenate, zip(*bumps, strict=True)) if len(bumps) > 1 else bumps[0]
-        )
+        log_masses, means, factors = map(np.concatenate, zip(*bumps, strict=True))
         return GaussianSections(self.members, log_masses[:, None], means.T[:, :, None], factors)
 
     def _overlaps(self, size: int) -> tuple[Array, Array, Array]:
@@ -101,10 +106,18 @@ class GaussianSections(NamedTuple):
         """(B, 1): standard deviations along the next axis."""
         return self.factors[:, 0, :1]
 
-    def panels(self, negligible: Array, width: float) -> tuple[Panels, Chart]:
+    @property
+    def count(self) -> int:
+        return self.log_masses.shape[1]
+
+    def extents(self, negligible: Array | float) -> tuple[Array, Array]:
+        """(B, L): the ends of each bump along the next axis, or NaN if all of it is negligible."""
         depth = self.log_masses - np.log(negligible / self.members.shape[1])
         reach = self.spreads * np.sqrt(2 * np.where(depth > 0, depth, np.nan))
-        low, high = self.means[0] - reach, self.means[0] + reach
+        return self.means[0] - reach, self.means[0] + reach
+
+    def panels(self, negligible: Array, width: float) -> tuple[Panels, Chart]:
+        low, high = self.extents(negligible)
         # Each bump cuts at the multiples of a power of 2, so that similar bumps share their cuts.
         step = np.exp2(np.floor(np.log2(width * self.spreads)))
         first, last = np.floor(low / step), np.ceil(high / step)
@@ -118,12 +131,12 @@ class GaussianSections(NamedTuple):
 
     def standardise(self, line: Labels, x: Array) -> Array:
         """(B, P, N): x in each bump's standard units."""
-        standard = x - self.means[0][:, line, None]
+        standard = x - self.means[0].take(line, axis=1)[..., None]
         standard *= 1 / self.spreads[:, None]
         return standard
 
     def _log_densities(self, line: Labels, standard: Array) -> Array:
-        log_peaks = self.log_masses[:, line] - np.log(sqrt(2 * pi) * self.spreads)
+        log_peaks = self.log_masses.take(line, axis=1) - np.log(sqrt(2 * pi) * self.spreads)
         logs = standard * standard
         logs *= -0.5
         logs += log_peaks[..., None]
@@ -141,11 +154,14 @@ class GaussianSections(NamedTuple):
             self.members, self.log_masses[:kept], self.means[:, :kept], factors
         )
         standard = outer.standardise(line, x)
-        means = outer.means[1:, :, line, None] + factors[:, 1:, 0].T[..., None, None] * standard
+        means = (
+            outer.means[1:].take(line, axis=2)[..., None]
+            + factors[:, 1:, 0].T[..., None, None] * standard
+        )
         return GaussianSections(
             self.members,
-            outer._log_densities(line, standard).reshape(kept, -1),
-            means.reshape(self.free - 1, kept, -1),
+            outer._log_densities(line, standard).reshape(len(factors), x.size),
+            means.reshape(self.free - 1, len(factors), x.size),
             factors[:, 1:, 1:],
         )
 

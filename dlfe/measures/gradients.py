@@ -5,7 +5,6 @@ That of the information is E[x (s_class(y) - s(y)).T]. Where A keeps the posteri
 of the second sums to 0 over the classes at every y, so no rule's error can move such an optimum.
 """
 
-from collections.abc import Iterator
 from functools import cache
 from math import e, log, pi
 
@@ -15,6 +14,7 @@ from scipy.special import entr
 from dlfe.arrays import Array, ArrayLike, check_columns
 from dlfe.measures.entropies import density_entropy, posterior_entropy
 from dlfe.measures.gaussian_law import GaussianLaw
+from dlfe.measures.grid import lay_grid
 from dlfe.measures.integrals import check_mixture
 from dlfe.measures.laws import FLOOR
 from dlfe.measures.nested import BATCH
@@ -22,8 +22,10 @@ from dlfe.measures.panels import lobatto
 from dlfe.measures.sobol import sobol_normals
 from dlfe.problems import Problem
 
-# By m: the nodes in a panel, its width, and the negligible mass. There is no bisection.
-_RULES = {1: (24, 2, 1e-16), 2: (16, 4, 1e-10)}
+# By m, a grid's tolerance and its most points. For parts too unlike to share a grid, there are
+# panels with no bisection (nodes, width, negligible mass), and then fixed draws from each part.
+_GRIDS = {1: (1e-12, 2e3), 2: (1e-6, 3e4), 3: (2e-3, 6e4)}
+_PANELS = {1: (24, 2, 1e-16), 2: (16, 4, 1e-10)}
 _DRAWS = 1024
 
 
@@ -56,13 +58,16 @@ def _entropy_and_gradient(
     # Class k's joint density has the gradient -pull[k] @ (density of each part · its z).
     pull = np.einsum("kj,jba->kajb", law.members, law.inverses).reshape(-1, count * m)
     value, moments = 0.0, np.zeros((count * (m + 1), len(law.members) * m))
-    for points, masses in _nodes(law):
-        standard = law.inverses @ (points - law.means[:, :, None])
+    points, cells = _nodes(law, of_posterior)
+    batch = BATCH // (count * m) + 1
+    for start in range(0, points.shape[1], batch):
+        at = slice(start, start + batch)
+        standard = law.inverses @ (points[:, at] - law.means[:, :, None])
         logs = log_peaks[:, None] - np.einsum("jaN,jaN->jN", standard, standard) / 2
         parts = np.exp(np.maximum(logs, FLOOR))
         joint = law.members @ parts
         density = joint.sum(axis=0)
-        volumes = masses if m in _RULES else masses / density
+        volumes = (weights / _DRAWS).repeat(_DRAWS)[at] / density if cells is None else cells[at]
         standard *= parts[:, None]
         moved = standard.reshape(count * m, -1)
         slopes = (pull @ moved).reshape(len(joint), m, -1)
@@ -82,17 +87,15 @@ def _entropy_and_gradient(
     return value + (0 if of_posterior else np.linalg.slogdet(law.basis).logabsdet), gradient
 
 
-def _nodes(law: GaussianLaw) -> Iterator[tuple[Array, Array]]:
-    """Batches of points (m, N) with their volumes; beyond two dimensions, their probabilities."""
+def _nodes(law: GaussianLaw, overlap: bool) -> tuple[Array, Array | None]:
+    """Points (m, N) and their cells' volumes; or no volumes, if they are draws from each part."""
     m = len(law.basis)
-    if m in _RULES:
-        points, masses = _panel_nodes(law, *_RULES[m])
-    else:
-        points = np.hstack(law.means[:, :, None] + law.factors @ _normals(m))
-        masses = law.weights.repeat(_DRAWS) / _DRAWS
-    batch = BATCH // (len(law.weights) * m) + 1
-    for start in range(0, len(masses), batch):
-        yield points[:, start : start + batch], masses[start : start + batch]
+    if m in _GRIDS and (grid := lay_grid(law, _GRIDS[m][0], overlap, _GRIDS[m][1])):
+        fixed = [axis[grid.line].repeat(grid.x.shape[1]) for axis in grid.fixed]
+        return np.array([*fixed, grid.x.ravel()]), np.full(grid.x.size, grid.volume)
+    if m in _PANELS:
+        return _panel_nodes(law, *_PANELS[m])
+    return np.hstack(law.means[:, :, None] + law.factors @ _normals(m)), None
 
 
 def _panel_nodes(

@@ -13,8 +13,10 @@ from dlfe.measures.panels import lobatto, refine
 # How a line's tolerance is spent. What is left over is for rounding.
 _ON_PANELS = 0.5
 _ON_THE_REST = 0.25  # inner integrals, the tails, and what hides between nodes
+# The share of the tolerance that is a negligible mass. An entropy is up to 40 times its mass.
+CUTOFF = 1e-3
 # Numbers in one array: small enough to stay in the cache.
-BATCH = 2**15
+BATCH = 2**14
 
 
 class Scheme(NamedTuple):
@@ -23,8 +25,7 @@ class Scheme(NamedTuple):
     order: int  # nodes in a panel
     width: float  # of the widest panel, in local standard deviations
     pieces: int = 1  # into which each panel is split at once
-    # The share of the tolerance that is a negligible mass. An entropy is up to 40 times its mass.
-    cutoff: float = 1e-3
+    cutoff: float = CUTOFF
     # (sections with one free coordinate, tol) -> integrals, in place of the innermost quadrature
     along_lines: Callable[[Any, Array], Array] | None = None
 

@@ -41,13 +41,11 @@ def lobatto(order: int) -> Lobatto:
 def unresolved(coefficients: Array) -> Array:
     """A bound on a panel's mean error, from the last Legendre coefficients of its values.
 
-    It covers a jump or a kink anywhere in the panel. For a smooth integrand it is far too large,
+    It is about twice the worst error of a jump, a kink or a square root anywhere in the panel.
+    For a smooth integrand it is far too large,
     since the rule is exact to twice the degree.
     """
-    return np.abs(coefficients[:, -3:]) @ _TAIL_WEIGHTS
-
-
-_TAIL_WEIGHTS = np.full(3, 0.5)
+    return np.abs(coefficients[:, -3:]).sum(axis=1)
 
 
 class Panels(NamedTuple):
@@ -68,6 +66,10 @@ class Panels(NamedTuple):
         """(P, pieces + 1): the edges of equal pieces of each panel."""
         share = np.arange(pieces + 1) / pieces
         return self.low[:, None] * (1 - share) + self.high[:, None] * share
+
+    def batches(self, size: int) -> list["Panels"]:
+        starts = range(0, len(self.line), size)
+        return [Panels(*(field[start : start + size] for field in self)) for start in starts]
 
     def split(self, pieces: int) -> "Panels":
         edges = self.edges(pieces)
