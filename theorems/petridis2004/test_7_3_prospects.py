@@ -51,9 +51,12 @@ NO_WITNESS = Undecided("no point was found at which some class wins")
 
 def every_class_wins(problem):
     """Densities are continuous, so a strict win at one point is a win on an open set."""
-    x = np.vstack([problem.means, problem.sample(200, rng=0)[0]])
-    # A posterior above 0.51 is a strict win, beyond any rounding.
-    return (problem.posterior(x) > 0.51).any(axis=0).all()
+    x, y = problem.sample(100, rng=0)
+    # A rare or a wide class may win only far out.
+    points = np.vstack([problem.means, x, 4 * x - 3 * problem.means[y]])
+    posterior = problem.posterior(points)
+    runner_up = np.sort(posterior, axis=1)[:, -2:-1]
+    return (posterior > 1.01 * runner_up).any(axis=0).all()
 
 
 bayes_necessary = claim(
@@ -107,20 +110,22 @@ def lda_is_bayes_optimal_if_the_means_span_the_source(instance):
     return optima_are_bayes_optimal(lda, instance)
 
 
-@lda_necessary.for_all(kah(m=(1, 2), where=lambda sizes: sizes.d > 1 or sizes.K == 2))
-def otherwise_some_lda_optimum_loses(instance):
-    """LDA's q useful directions, filled up with noise, are optimal and miss part of L."""
+@lda_necessary.for_all(kah(m=(1, 2)))
+@lda_necessary.for_all(kah(K=2, d=(2, None)))
+def an_optimum_that_is_filled_with_noise_loses_unless_they_do(instance):
+    """LDA's q useful directions are optimal with any others, so take those from the noise."""
     problem, q = instance.problem, rank_of_the_means(instance)
-    if q == instance.d:
-        yield Undecided("q = d")
-    elif not every_class_wins(problem):
+    if not every_class_wins(problem):
         yield NO_WITNESS
-    else:
-        optimum = dlfe.maximize(lda, problem, instance.m).matrix
-        useful = dlfe.maximize(lda, problem, q).matrix if q else np.empty((instance.n, 0))
-        A = np.hstack([useful, instance.noise, instance.source])[:, : instance.m]
-        yield Equal(lda.estimate(problem, A), lda.estimate(problem, optimum), scale=1)
-        yield Less(bayes_error(problem, instance.source), bayes_error(problem, A))
+        return
+    optimum = dlfe.maximize(lda, problem, instance.m).matrix
+    # The first columns of an optimum are the useful ones, and the rest of the source comes last.
+    useful = optimum[:, :q]
+    taken = np.hstack([useful, instance.noise])
+    A = np.hstack([taken, dlfe.best_complement(problem, taken)])[:, : instance.m]
+    yield Equal(lda.estimate(problem, A), lda.estimate(problem, optimum), scale=1)
+    relation = Equal if q == instance.d else Less
+    yield relation(bayes_error(problem, instance.source), bayes_error(problem, A))
 
 
 one_source = claim(
