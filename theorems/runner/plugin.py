@@ -138,3 +138,7 @@ class Verification:
 def _write_report(report: Record, directory: Path) -> None:
     directory.mkdir(parents=True, exist_ok=True)
     (directory / "verdicts.json").write_text(json.dumps(report, indent=1) + "\n", encoding="utf-8")
+    # Imported here, so that a run with no report does not pay for it.
+    from theorems.report import write_page
+
+    write_page(report, directory)

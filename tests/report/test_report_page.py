@@ -1,0 +1,197 @@
+"""The page says what the run showed, and needs nothing but itself."""
+
+import re
+import sys
+from base64 import b64decode
+from functools import partial
+from html import unescape
+from itertools import combinations, pairwise
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from theorems.report import write_page
+from theorems.report.figures import figures
+from theorems.report.graph import graphs
+from theorems.report.layout import lay_out
+from theorems.runner.claim import Claim
+from theorems.runner.relations import Equal
+from theorems.runner.verdicts import describe
+
+new_claim = partial(Claim, paper="Someone (2000)")
+
+
+def showing(claim, value=1.0):
+    claim.example()(lambda: Equal(value, 1.0, error=1e-9))
+    return claim
+
+
+@pytest.fixture(scope="module")
+def claims():
+    slip = showing(new_claim("slip", "§1", "$a = -b$", kind="misprint"), 2.0)
+    lemma = showing(new_claim("lemma", "§2", r"$\Sigma \ge W$", uses=["slip-repaired", "axiom"]))
+    theorem = showing(new_claim("theorem", "§3", "It follows", uses=["lemma"]))
+    return {
+        claim.id: claim
+        for claim in [
+            showing(new_claim("axiom", "§0", "It is given")),
+            slip,
+            showing(slip.repaired("$a = b$")),
+            lemma,
+            theorem,
+            showing(theorem.needs("rank", "It follows anyway"), 3.0),
+            showing(new_claim("aside", "§4", "It stands apart", uses=["axiom"])),
+        ]
+    }
+
+
+@pytest.fixture
+def page_of(report_of, tmp_path):
+    def write(*claims):
+        write_page(report_of(*claims), tmp_path / "new")
+        assert [path.name for path in (tmp_path / "new").iterdir()] == ["index.html"]
+        return (tmp_path / "new" / "index.html").read_text(encoding="utf-8")
+
+    return write
+
+
+def text_of(html, start, end):
+    part = html[html.index(start) :]
+    return " ".join(unescape(re.sub("<[^>]*>", " ", "<" + part[: part.index(end)])).split())
+
+
+def node_classes(html):
+    return {
+        name: kind for kind, name in re.findall(r'<a class="([^"]*)" href="#claim-(.*?)"', html)
+    }
+
+
+def test_the_page_opens_with_the_totals_and_the_errata(page_of, claims):
+    html = page_of(*claims.values())
+    assert text_of(html, 'ul class="totals"', "</header>") == (
+        "7 claims checked 5 hold (1 as repairs) 1 false as printed 1 fall without a hypothesis "
+        "7 instances Every verdict is the recorded one."
+    )
+    assert re.findall('<section id="(.*?)"', html)[:2] == ["errata", "claims"]
+    assert text_of(html, 'div class="errata"', "</section>") == (
+        "slip misprint Someone (2000), §1 Printed a = − b Repair a = b"
+    )
+
+
+def test_an_entry_has_the_claim_and_its_evidence(page_of, claims):
+    html = page_of(*claims.values())
+    assert text_of(html, 'id="claim-lemma"', "<details") == (
+        "lemma holds §2 Σ ≥ W Uses slip-repaired , axiom Rests on slip-repaired "
+        "Evidence numeric Instances 1 Worst margin 0.0e+00 < 1.0e-09"
+    )
+    assert "2.0 = 1.0" in text_of(html, 'id="claim-slip"', "</article>")
+    run = text_of(html, 'dl class="run"', "</dl>")
+    assert run.startswith("profile default seed 1234567 platform ")
+    assert re.search(r"numpy \d.* format version 1$", run)
+
+
+def test_the_graph_marks_what_rests_on_a_repair(page_of, claims):
+    html = page_of(*claims.values())
+    assert node_classes(html) == {
+        "axiom": "holds",
+        "aside": "holds",
+        "slip": "erratum",
+        "slip-repaired": "repair",
+        "lemma": "holds rests",
+        "theorem": "holds rests",
+        "theorem-needs-rank": "sharpness",
+    }
+    kinds = sorted(re.findall('<path class="(uses|carries|mends)"', html))
+    assert kinds == ["carries", "carries", "mends", "uses", "uses", "uses"]
+
+
+def test_a_run_of_a_few_claims_links_only_to_those(page_of, claims):
+    html = page_of(claims["lemma"])
+    assert node_classes(html) == {"lemma": "holds rests"}
+    assert "No claim of this run is false as printed" in html
+    assert "not in this run" in html
+    assert set(re.findall('href="#(.*?)"', html)) <= set(re.findall(' id="(.*?)"', html))
+    assert "No claim of this run uses another" in page_of(claims["axiom"])
+
+
+def test_a_failed_run_says_so_first(page_of, claims):
+    unbroken = showing(new_claim("unbroken", "§5", "It is false", kind="error"))
+    html = page_of(claims["axiom"], showing(new_claim("broken", "§5", "It is true"), 2.0), unbroken)
+    header = text_of(html, 'ul class="totals"', "</header>")
+    assert header.startswith("3 claims checked 1 hold (0 as repairs) 0 false as printed")
+    assert header.endswith("This run failed. Not as recorded: broken , unbroken")
+    assert html.count("<details open>") == 2
+
+
+def test_what_a_claim_says_stays_text(page_of):
+    markup = '"><script>alert(1)</script>'
+    claim = Claim(markup, markup, markup, paper=markup, uses=[markup + "2"], kind="error")
+    claim.example()(lambda: Equal(1, 2, markup))
+    assert "<script" not in page_of(claim, showing(claim.repaired(markup)))
+
+
+def test_the_page_loads_nothing_and_is_repeatable(page_of, claims):
+    html = page_of(*claims.values())
+    targets = re.findall('(?:src|href)="(.*?)"', html)
+    assert all(target.startswith(("#", "data:")) for target in targets)
+    assert not re.search(r"<script|@import|url\(|https?:", html)
+    assert html.count("<figure ") == 9
+    figures.cache_clear()
+    assert page_of(*claims.values()) == html
+
+
+def test_without_matplotlib_only_the_figures_are_missing(page_of, claims, monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    html = page_of(*claims.values())
+    assert "<figure " not in html
+    assert "<code>plot</code> extra" in html
+    assert "<math>" in html
+    assert '<svg class="graph"' in html
+
+
+def test_the_figures_give_the_known_angles_and_mark_the_two_disputes(suite_claims):
+    numbered = dict(enumerate(figures(), start=1))
+    for number in (5, 7, 9):
+        assert "MMI at 0.750π, HDA at 0.750π, LDA at 0.750π" in numbered[number].caption
+        assert "least at 0.75π" in numbered[number].caption
+    assert "MMI at 0.250π, HDA at 0.429π, LDA at 0.886π" in numbered[8].caption
+    assert "least at 0.25π" in numbered[8].caption
+    assert "keeps the posterior, and <i>ζ</i> loses it" in numbered[3].caption
+    for number, figure in numbered.items():
+        svg = b64decode(figure.uri.partition(",")[2]).decode()
+        assert ("The text" in svg) == ("differs from" in figure.caption) == (number in (5, 7))
+        assert set(figure.claims) <= {claim.id for claim in suite_claims}
+
+
+def test_the_suites_graph_is_whole_and_no_boxes_overlap(suite_claims):
+    records = {claim.id: describe(claim) | {"as_recorded": True} for claim in suite_claims}
+    drawn = set()
+    for svg in graphs(records):
+        assert "absent" not in svg
+        drawn |= set(node_classes(svg))
+        root = ElementTree.fromstring(svg)
+        width, height = map(float, root.get("viewBox").split()[2:])
+        boxes = [
+            [float(rect.get(name)) for name in ("x", "y", "width", "height")]
+            for rect in root.iter("rect")
+        ]
+        assert all(0 <= x <= width - w and 0 <= y <= height - h for x, y, w, h in boxes)
+        for (x, y, w, h), (X, Y, W, H) in combinations(boxes, 2):
+            assert x + w < X or x > X + W or y + h < Y or y > Y + H
+    assert drawn >= {claim.id for claim in suite_claims if claim.uses}
+
+
+def test_every_edge_moves_one_column_at_a_time():
+    layout = lay_out([("a", "b"), ("b", "c"), ("a", "c"), ("d", "c")], dict.fromkeys("abcd", 20))
+    assert [layout.column[name] for name in "abcd"] == [0, 1, 2, 1]
+    for route in layout.routes.values():
+        assert all(layout.column[b] == layout.column[a] + 1 for a, b in pairwise(route))
+
+
+def test_the_docs_name_every_field_of_the_json(report_of, claims):
+    report = report_of(claims["lemma"])
+    (claim,) = report["claims"]
+    docs = (Path(__file__).parents[2] / "docs" / "report.md").read_text(encoding="utf-8")
+    fields = {*report, *claim, *claim["checks"][0], *claim["worst_margin"]}
+    assert {field for field in fields if f"`{field}`" not in docs} == set()
