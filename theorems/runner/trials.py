@@ -83,8 +83,9 @@ def worst_of(*margins: Margin | None) -> Margin | None:
 
 
 def _fingerprint(arguments: Arguments) -> bytes:
-    with np.printoptions(threshold=2**62, floatmode="unique"):
-        return hashlib.blake2b(repr(arguments).encode(), digest_size=12).digest()
+    # NumPy's own repr is slow, and rounds.
+    plain = [part.tolist() if isinstance(part, np.ndarray) else part for part in arguments]
+    return hashlib.blake2b(repr(plain).encode(), digest_size=12).digest()
 
 
 class _Enough(BaseException):
