@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from dlfe.arrays import EPS, Array, Labels
-from dlfe.measures.laws import FLOOR, Chart, by_class, membership, subsets
-from dlfe.measures.panels import Panels
+from dlfe.measures.laws import FLOOR, ROUNDINGS, Chart, by_class, membership, subsets
+from dlfe.measures.panels import Panels, enumerate_ragged
 
 
 class BallLaw:
@@ -40,7 +40,7 @@ class BallLaw:
             hidden / 2,
         )
         offsets = (np.abs(centres - self.origin) @ np.abs(whiten).T).sum(axis=1) / self.radii
-        self.rounding = EPS * self.normals * float(32 + weights @ offsets)
+        self.rounding = EPS * self.normals * float(ROUNDINGS + weights @ offsets)
 
     def sections(self) -> BallSections:
         return self._whole
@@ -76,6 +76,13 @@ class BallSections(NamedTuple):
         extremes = [self._extremes(size) for size in range(1, self.free + 1)]
         cuts = np.sort(np.concatenate(extremes).T)
         line, gap = np.nonzero(cuts[:, 1:] > cuts[:, :-1])
+        low, high = cuts[line, gap], cuts[line, gap + 1]
+        # Between cuts, only balls that overlap have features: about half a radius wide.
+        inside = self._squares_at(line, (low + high)[:, None] / 2)[..., 0] > 0
+        feature = np.where(inside, self.radii[:, None] / 2, np.inf).min(axis=0)
+        pieces = (high - low) * (inside.sum(axis=0) > 1) // (width * feature) + 1
+        owner, index = enumerate_ragged(pieces)
+        edges = gap[owner] + np.array([index, index + 1]) / pieces[owner]
 
         def chart(line: Labels, t: Array) -> tuple[Array, Array]:
             # Gap i is t in [i, i + 1]. The cosine turns square-root edges into smooth ones.
@@ -84,7 +91,7 @@ class BallSections(NamedTuple):
             angle, half = pi * (t - gap[:, None]), (high - low) / 2
             return low + half * (1 - np.cos(angle)), half * pi * np.sin(angle)
 
-        return Panels(line, gap + 0.0, gap + 1.0).split(2), chart
+        return Panels(line[owner], *edges), chart
 
     def _extremes(self, size: int) -> Array:
         """(2 · subsets, L): how far each meeting of `size` spheres reaches along the next axis."""

@@ -1,17 +1,26 @@
 """The Bayes error."""
 
 from collections.abc import Sequence
-from math import ceil
 
 from dlfe.arrays import Array
 from dlfe.estimate import Estimate
 from dlfe.measures.decisions import error_between_roots, error_by_subdivision
 from dlfe.measures.gaussian_law import GaussianLaw
-from dlfe.measures.integrals import finite_sum, integral, joint_table, law_of
+from dlfe.measures.integrals import (
+    SCHEMES,
+    check_mixture,
+    finite_sum,
+    integral,
+    joint_table,
+    law_of,
+)
 from dlfe.measures.nested import Scheme
 from dlfe.measures.tolerance import KINKED, check_met, check_tolerance
 from dlfe.measures.two_gaussians import is_two_gaussians, two_gaussian_error
-from dlfe.problems import BallProblem, FiniteProblem, MixtureProblem, Problem
+from dlfe.problems import BallProblem, FiniteProblem, Problem
+
+# From this tolerance up, mixtures in three dimensions are quicker by quasi-Monte Carlo.
+_SAMPLED = 3e-4
 
 
 def bayes_error(problem: Problem, tol: float | None = None) -> Estimate:
@@ -24,7 +33,7 @@ def bayes_error(problem: Problem, tol: float | None = None) -> Estimate:
     else:
         aim = check_tolerance(tol, problem.dimension, KINKED)
         found = integral(law_of(problem), lost_mass, aim, _scheme(problem, aim))
-    value = min(max(found.value, 0), 1 - problem.priors.max())
+    value = min(max(found.value, 0), 1 - max(problem.priors.tolist()))
     return check_met(Estimate(value, found.error), tol)
 
 
@@ -33,14 +42,18 @@ def lost_mass(joint: Array, _: Sequence[Array] = ()) -> Array:
     return joint.sum(axis=0) - joint.max(axis=0)
 
 
-def _scheme(problem: Problem, tol: float) -> Scheme:
+def _scheme(problem: Problem, tol: float) -> Scheme | None:
+    n = problem.dimension
+    if n > 3:
+        return None
     # A class may win on an island that lies between nodes, where bisection would never look. One
     # of width δ holds a mass of order δ^(n + 2), so the first nodes are close enough for `tol`.
-    n = problem.dimension
-    scheme = Scheme(order=16, width=4, pieces=ceil(0.6 / n / tol ** (1 / (n + 2))))
-    if isinstance(problem, MixtureProblem):
-        single = len(problem.components.weights) == problem.n_classes
-        return scheme._replace(along_lines=error_between_roots if single else error_by_subdivision)
-    # Whole balls have flat densities, and so no islands.
-    flat = isinstance(problem, BallProblem) and problem.ball_dimension == n
-    return scheme._replace(pieces=1) if flat else scheme
+    scheme = Scheme(order=16, width=min(6 * n**1.5 * tol ** (1 / (n + 2)), 5))
+    if isinstance(problem, BallProblem):
+        # Whole balls have flat densities, and so no islands.
+        return SCHEMES[n] if problem.ball_dimension == n else scheme
+    if len(check_mixture(problem).components.weights) == problem.n_classes:
+        return scheme._replace(along_lines=error_between_roots)
+    if n == 3 and tol >= _SAMPLED:
+        return None
+    return scheme._replace(along_lines=error_by_subdivision)

@@ -1,7 +1,7 @@
 """Entropies, mutual information and negentropies, in nats. Numbers are the 2004 paper's."""
 
 from collections.abc import Sequence
-from math import e, log, pi
+from math import e, fsum, log, pi
 
 import numpy as np
 from scipy.special import entr
@@ -10,11 +10,12 @@ from dlfe.arrays import EPS, Array
 from dlfe.estimate import Estimate
 from dlfe.measures.gaussian_law import GaussianLaw
 from dlfe.measures.grid import lay_grid
-from dlfe.measures.integrals import finite_sum, integral, joint_table, law_of
+from dlfe.measures.integrals import SCHEMES, finite_sum, integral, joint_table, law_of
 from dlfe.measures.laws import Law, condition
+from dlfe.measures.line import equivocation_on_a_line
 from dlfe.measures.tolerance import SMOOTH, check_met, check_tolerance
 from dlfe.measures.two_gaussians import is_two_gaussians, two_gaussian_equivocation
-from dlfe.problems import FiniteProblem, Problem
+from dlfe.problems import FiniteProblem, MixtureProblem, Problem
 
 # A grid needs more points the more the parts differ in shape. Past these counts, by dimension,
 # the other rules are quicker.
@@ -23,7 +24,8 @@ _GRID_POINTS = {1: 4e3, 2: 1.5e5, 3: 3e6, 4: 1e6}
 
 def class_entropy(problem: Problem, tol: float | None = None) -> Estimate:
     """H(Ω), equation (11)."""
-    return check_met(finite_sum(entr(problem.priors)), tol)
+    value = -fsum(prior * log(prior) for prior in problem.priors.tolist())
+    return check_met(Estimate(value, 4 * EPS * (1 + value)), tol)
 
 
 def equivocation(problem: Problem, tol: float | None = None) -> Estimate:
@@ -46,7 +48,9 @@ def _equivocation(problem: Problem, tol: float | None, prior: Estimate) -> Estim
         found = two_gaussian_equivocation(law, check_tolerance(tol, 1, SMOOTH))
     else:
         aim = check_tolerance(tol, problem.dimension, SMOOTH)
-        found = entropy_integral(law_of(problem), aim, of_posterior=True)
+        on_a_line = isinstance(problem, MixtureProblem) and problem.dimension == 1
+        quick = equivocation_on_a_line(problem.components, aim) if on_a_line else None
+        found = quick or entropy_integral(law_of(problem), aim, of_posterior=True)
     return Estimate(min(max(found.value, 0), prior.value), found.error)
 
 
@@ -84,11 +88,13 @@ def _entropy(law: Law, tol: float | None) -> Estimate:
 def entropy_integral(law: Law, tol: float, *, of_posterior: bool) -> Estimate:
     """H(Ω|X), or H(X) in the law's working coordinates."""
     integrand = posterior_entropy if of_posterior else density_entropy
+    n = len(law.basis)
     if not isinstance(law, GaussianLaw):
-        return integral(law, integrand, tol)
-    grid = lay_grid(law, tol, of_posterior, _GRID_POINTS.get(len(law.basis), 0))
+        return integral(law, integrand, tol, SCHEMES.get(n))
+    grid = lay_grid(law, tol, of_posterior, _GRID_POINTS.get(n, 0))
     if grid is None:
-        return integral(law, integrand, tol, control=None if of_posterior else _quadratic_form)
+        control = None if of_posterior else _quadratic_form
+        return integral(law, integrand, tol, SCHEMES.get(n), control)
     value = grid.volume * sum(integrand(grid.sections.joint(*at)).sum() for at in grid.batches())
     return Estimate(value, 0.75 * tol + law.rounding * max(1, abs(value)))
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dlfe.arrays import EPS, Array, Labels
-from dlfe.measures.laws import FLOOR, Chart, by_class, condition, membership, subsets
+from dlfe.measures.laws import FLOOR, ROUNDINGS, Chart, by_class, condition, membership, subsets
 from dlfe.measures.panels import Panels
 
 _LOG_ROOT_2PI = log(2 * pi) / 2
@@ -21,28 +21,21 @@ class GaussianLaw:
     def __init__(self, weights: Array, means: Array, covariances: Array, labels: Labels) -> None:
         self.weights, self.members = weights, membership(labels)
         self.normals = n = means.shape[1]
-        if n == 1:  # The same as below, without the overhead of six calls to LAPACK.
-            self.basis = whiten = np.ones((1, 1))
-            self.factors = np.sqrt(covariances)
-            self.inverses = 1 / self.factors
-            conditions = 2.0
-        else:
-            average = np.einsum("j,jab->ab", weights, covariances)
-            self.basis = np.linalg.cholesky(average) @ _oblique_rotation(n)
-            whiten = np.linalg.inv(self.basis)
-            whitened = whiten @ covariances @ whiten.T
-            self.factors = np.linalg.cholesky(whitened)
-            self.inverses = np.linalg.inv(self.factors)
-            conditions = weights @ condition(covariances, self.inverses @ whiten)
-        sharpness = np.abs(self.inverses).sum(axis=(1, 2))
+        average = (weights @ covariances.reshape(-1, n * n)).reshape(n, n)
+        self.basis = _cholesky(average) @ _oblique_rotation(n)
+        whiten = _inverse(self.basis)
+        self.factors = _cholesky(whiten @ covariances @ whiten.T)
+        self.inverses = _inverse(self.factors)
+        sharpness = np.sqrt((self.inverses**2).sum(axis=(1, 2)))
         self.origin = means[(weights * sharpness).argmax()]
         self.means = (means - self.origin) @ whiten.T
         # A part's position is rounded relative to its distance from the origin, and its narrowest
-        # variance relative to its widest.
-        offsets = (weights * sharpness) @ np.abs(self.means).sum(axis=1)
+        # variance relative to its widest, both before and after whitening.
+        roundings = sharpness * np.abs(self.means).sum(axis=1)
         if n > 1:
-            conditions += weights @ (sharpness * np.abs(self.factors).max(axis=(1, 2))) ** 2
-        self.rounding = EPS * float(32 + conditions + offsets)
+            roundings += condition(covariances, self.inverses @ whiten)
+            roundings += sharpness**2 * (self.factors**2).sum(axis=(1, 2))
+        self.rounding = EPS * (ROUNDINGS + float(weights @ roundings))
 
     def parts(self) -> GaussianSections:
         log_masses = np.log(self.weights)[:, None]
@@ -171,6 +164,15 @@ class GaussianSections(NamedTuple):
 
 def _unmapped(line: Labels, x: Array) -> tuple[Array, float]:
     return x, 1.0
+
+
+# On a line, a call to LAPACK would cost ten times the arithmetic that it stands for.
+def _cholesky(matrices: Array) -> Array:
+    return np.sqrt(matrices) if matrices.shape[-1] == 1 else np.linalg.cholesky(matrices)
+
+
+def _inverse(matrices: Array) -> Array:
+    return 1 / matrices if matrices.shape[-1] == 1 else np.linalg.inv(matrices)
 
 
 def _log_determinants(factors: Array) -> Array:

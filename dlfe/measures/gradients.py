@@ -29,6 +29,11 @@ _PANELS = {1: (24, 2, 1e-16), 2: (16, 4, 1e-10)}
 _DRAWS = 1024
 
 
+def resolution(m: int) -> float:
+    """The accuracy of the two values below, for m features."""
+    return {1: 1e-12, 2: 1e-6}.get(m, 1e-2)
+
+
 def information_and_gradient(problem: Problem, A: ArrayLike) -> tuple[float, Array]:
     """I(Ω; A.T X) and its (n, m) gradient in A, for Gaussian classes and their mixtures."""
     equivocation, gradient = _entropy_and_gradient(problem, A, of_posterior=True)

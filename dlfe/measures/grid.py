@@ -14,6 +14,7 @@ import numpy as np
 from dlfe.arrays import Array, Labels
 from dlfe.measures.gaussian_law import GaussianLaw, GaussianSections
 from dlfe.measures.nested import BATCH, CUTOFF
+from dlfe.measures.panels import enumerate_ragged
 
 _BLOCK = np.arange(16.0)
 
@@ -42,7 +43,7 @@ class Grid(NamedTuple):
 
 
 def lay_grid(law: GaussianLaw, tol: float, overlap: bool, most: float) -> Grid | None:
-    """A grid that errs by less than three quarters of `tol`, or None if it needs over `most` points.
+    """A grid that errs by under three quarters of `tol`, or None if it needs over `most` points.
 
     With `overlap`, it covers only where two parts have mass: elsewhere the class is certain.
     """
@@ -59,8 +60,7 @@ def lay_grid(law: GaussianLaw, tol: float, overlap: bool, most: float) -> Grid |
         counts = np.ceil(np.fmax(high - low, 0) / (step * len(block)))
         if counts.sum() * len(block) * len(_BLOCK) ** (sections.free - 1) > most:
             return None
-        line = np.arange(len(counts)).repeat(counts.astype(np.intp))
-        index = np.arange(len(line)) - (counts.cumsum() - counts)[line]
+        line, index = enumerate_ragged(counts)
         x = (low[line] + index * (step * len(block)))[:, None] + step * block
         volume *= step
         if sections.free > 1:

@@ -36,13 +36,16 @@ def integral(
     law: Law,
     integrand: Integrand,
     tol: float,
-    scheme: Scheme | None = None,
+    scheme: Scheme | None,
     control: Callable[[Array], Array] | None = None,
 ) -> Estimate:
-    """The integral over the law's working coordinates: within `tol`, if rounding allows."""
-    n, tol = len(law.basis), max(tol, 2 * law.rounding)
-    if n in SCHEMES:
-        found = nested_integral(law.sections(), integrand, tol, scheme or SCHEMES[n])
+    """The integral over the law's working coordinates: within `tol`, if rounding allows.
+
+    It is by nested panels, or by quasi-Monte Carlo if there is no `scheme`.
+    """
+    tol = max(tol, 2 * law.rounding)
+    if scheme:
+        found = nested_integral(law.sections(), integrand, tol, scheme)
     else:
         found = sobol_integral(law, integrand, tol, control)
     return Estimate(found.value, found.error + law.rounding * max(1, abs(found.value)))

@@ -19,6 +19,8 @@ Chart = Callable[[Labels, Array], tuple[Array, Array | float]]
 
 # Densities are kept above e^FLOOR, so that their logarithms and ratios are finite.
 FLOOR = -600.0
+# How many roundings to allow for in a well-conditioned integral.
+ROUNDINGS = 32
 
 
 class Sections(Protocol):
@@ -67,7 +69,7 @@ class Law(Protocol):
 
 def membership(labels: Labels) -> Array:
     """(K, J): 1 where the part belongs to the class."""
-    return (labels == np.arange(labels.max() + 1)[:, None]).astype(float)
+    return np.eye(max(labels.tolist()) + 1).take(labels, axis=1)
 
 
 def by_class(members: Array, densities: Array) -> Array:

@@ -24,7 +24,6 @@ class Scheme(NamedTuple):
 
     order: int  # nodes in a panel
     width: float  # of the widest panel, in local standard deviations
-    pieces: int = 1  # into which each panel is split at once
     cutoff: float = CUTOFF
     # (sections with one free coordinate, tol) -> integrals, in place of the innermost quadrature
     along_lines: Callable[[Any, Array], Array] | None = None
@@ -46,8 +45,6 @@ def _integrate(
         return scheme.along_lines(sections, _ON_THE_REST * tol), np.zeros_like(tol)
     rule = lobatto(scheme.order)
     panels, chart = sections.panels(scheme.cutoff * tol, scheme.width)
-    if scheme.pieces > 1:
-        panels = panels.split(scheme.pieces)
     if sections.free > 1:
         # Each first panel has an equal share for its inner integrals, however narrow it is.
         ends = chart(panels.line, rule.place(panels.low, panels.high))[0]

@@ -71,9 +71,11 @@ class Panels(NamedTuple):
         starts = range(0, len(self.line), size)
         return [Panels(*(field[start : start + size] for field in self)) for start in starts]
 
-    def split(self, pieces: int) -> "Panels":
-        edges = self.edges(pieces)
-        return Panels(self.line.repeat(pieces), edges[:, :-1].ravel(), edges[:, 1:].ravel())
+
+def enumerate_ragged(counts: Array) -> tuple[Labels, Array]:
+    """For rows of these lengths laid end to end: each item's row, and its place in the row."""
+    row = np.arange(len(counts)).repeat(counts.astype(np.intp))
+    return row, np.arange(len(row)) - (counts.cumsum() - counts)[row]
 
 
 # (first panel that each came from, low, high) -> (integrals, errors)
@@ -103,7 +105,8 @@ def refine(rule: Rule, panels: Panels, tol: Array, batch: int) -> tuple[Array, A
         done = met[line] | (errors <= share)
         total += np.bincount(line, values * done, count)
         spent += np.bincount(line, errors * done, count)
-        origin, low, high = Panels(origin[~done], low[~done], high[~done]).split(2)
+        edges = Panels(origin, low, high).edges(2)[~done]
+        origin, low, high = origin[~done].repeat(2), edges[:, :2].ravel(), edges[:, 1:].ravel()
         if len(origin) > _GROWTH * len(panels.line):
             break
     raise ToleranceError(

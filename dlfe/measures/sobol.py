@@ -15,10 +15,11 @@ from dlfe.measures.nested import BATCH
 from dlfe.measures.tolerance import ToleranceError
 
 _REPLICATES = 32
-# The sample doubles until the tolerance is met. Nine looks at RISK each stay under 1e-8 a call.
-_SIZES = [2**power for power in range(9, 18)]
-RISK = 1e-9
-_QUANTILE = -float(stdtrit(_REPLICATES - 1, RISK / 2))
+# The sample doubles until the tolerance is met. Eleven looks, each with two ways to be wrong,
+# stay under 1e-8 a call.
+_SIZES = [2**power for power in range(7, 18)]
+_RISK = 4e-10
+_QUANTILE = -float(stdtrit(_REPLICATES - 1, _RISK / 2))
 _BITS = 30
 _MAX_NORMALS = 64
 
@@ -32,9 +33,8 @@ def sobol_integral(
     """
     check_normals(law.normals)
     sums, largest = np.zeros(_REPLICATES), 0.0
-    batch = BATCH // (len(law.weights) * law.normals) + 1
+    step = BATCH // (len(law.weights) * _REPLICATES) + 1
     for start, size in zip([0, *_SIZES], _SIZES, strict=False):
-        step = batch // _REPLICATES + 8
         for first in range(start, size, step):
             normals = sobol_normals(law.normals, first, min(first + step, size), _REPLICATES)
             offset = control(normals) if control else 0
@@ -45,7 +45,7 @@ def sobol_integral(
                 sums += weight * values.reshape(_REPLICATES, -1).sum(axis=1)
                 largest = max(largest, weight * np.ptp(values), weight)
         # A region that no draw has reached adds nothing to the spread, but may add to the mean.
-        unseen = -log(RISK) * largest / (_REPLICATES * size)
+        unseen = -log(_RISK) * largest / (_REPLICATES * size)
         error = _QUANTILE * sums.std(ddof=1) / size / sqrt(_REPLICATES) + unseen
         if error <= 0.95 * tol:
             return Estimate(sums.mean() / size, error)
