@@ -24,6 +24,7 @@ class Criterion:
 
     - `value_and_gradient(problem, A)` gives the value and its (n, m) derivative, on the problems
       that `gradient_domain(problem)` accepts. If `stacked`, it also takes (S, n, m) stacks.
+      If its value is coarser than the criterion's own, it returns an `Estimate`.
     - `solution(problem, m)` is a maximiser in closed form.
     - `resolution` is the error of a value beyond rounding: a number, or a function (problem, A).
       The criterion may instead return an `Estimate`.

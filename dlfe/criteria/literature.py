@@ -5,6 +5,7 @@ import numpy as np
 from dlfe.arrays import EPS, Array
 from dlfe.criteria.classical import hda
 from dlfe.criteria.declaration import criterion
+from dlfe.measures.integrals import check_mixture
 from dlfe.problems import MixtureProblem, Problem
 
 
@@ -65,9 +66,3 @@ def quadratic_information(problem: Problem, A: Array) -> float:
     overlaps = np.exp(-(forms + logs + A.shape[1] * np.log(2 * np.pi)) / 2)
     contrasts = (np.eye(problem.n_classes)[labels] - problem.priors) * weights[:, None]
     return float(np.trace(contrasts.T @ overlaps @ contrasts))
-
-
-def check_mixture(problem: Problem) -> MixtureProblem:
-    if not isinstance(problem, MixtureProblem):
-        raise ValueError(f"problem is a {type(problem).__name__}; give Gaussians or their mixtures")
-    return problem

@@ -5,6 +5,7 @@ small matrices a round therefore costs little more for thirty starts than for on
 """
 
 from collections.abc import Callable
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -109,7 +110,9 @@ def ascend(
         values = np.where(rose, trial_values, values)
         slopes = np.where(rose[:, None], trial_slopes, slopes)
     summits += _summits(frames, values, ROUND_LIMIT)
-    return sorted(summits, key=lambda summit: -summit.value)
+    summits.sort(key=lambda summit: -summit.value)
+    frames, values = (np.array([summit[field] for summit in summits]) for field in (0, 1))
+    return list(compress(summits, ~_overtaken(frames, values, [], spans)))
 
 
 class _Curvature:

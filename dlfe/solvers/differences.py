@@ -1,10 +1,12 @@
-"""Gradients by finite differences, for criteria that declare none."""
+"""Gradients by finite differences, for criteria that declare none and to check those that do."""
 
 from collections.abc import Callable
 
 import numpy as np
 
-from dlfe.arrays import Array
+from dlfe.arrays import Array, ArrayLike
+from dlfe.criteria.declaration import Criterion, check_arguments
+from dlfe.problems import Problem
 from dlfe.solvers.ascent import Objective
 from dlfe.solvers.frames import orthonormalize, tangent_bases
 
@@ -28,3 +30,23 @@ def by_differences(
         return values[:, 0], np.einsum("sp,spab->sab", slopes, directions)
 
     return objective
+
+
+def gradient_error(criterion: Criterion, problem: Problem, A: ArrayLike) -> float:
+    """The relative distance of the declared gradient from central differences, at A.
+
+    A right gradient gives nearly 0, and a wrong one about 1. Each entry of A moves its feature by
+    1e-4 standard deviations, so the features' units play no part.
+    """
+    A = check_arguments(problem, A)
+    if criterion.value_and_gradient is None:
+        raise ValueError(f"{criterion.name} has no gradient to check; declare value_and_gradient")
+    precisions = np.linalg.inv(A.T @ problem.total @ A).diagonal()
+    steps = 1e-4 / np.sqrt(np.outer(problem.total.diagonal(), precisions))
+    moves = np.eye(A.size).reshape(-1, *A.shape) * steps
+    rises = np.array([criterion(problem, A + d) - criterion(problem, A - d) for d in moves]) / 2
+    declared = (criterion.value_and_gradient(problem, A)[1] * steps).ravel()
+    size = max(
+        np.abs(rises).max(), np.abs(declared).max(), 100 * criterion.estimate(problem, A).error
+    )
+    return float(np.abs(rises - declared).max() / size)

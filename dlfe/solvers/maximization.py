@@ -1,5 +1,6 @@
 """`maximize`: the best projection of a given size, for any criterion."""
 
+from dataclasses import replace
 from numbers import Integral
 
 import numpy as np
@@ -33,22 +34,21 @@ def maximize(
     declared = Criterion.of(criterion)
     fixed = check_search(declared, problem, m, starts, containing)
     if declared.solution and not blind and not fixed.size:
-        best = closed_form(declared, problem, m)
-    else:
-        search = Search(declared, problem, m, fixed, np.random.default_rng(rng))
-        summits = search.explore(starts or search.default_starts, blind)
-        polished = map(search.polish, search.contenders(summits)[:2])
-        best = max(polished, key=lambda summit: summit.value)
+        return closed_form(declared, problem, m)
+    search = Search(declared, problem, m, fixed, np.random.default_rng(rng))
+    summits = search.explore(starts or search.default_starts, blind)
     # A gradient routine may trade accuracy for speed, so the criterion has the last word.
-    return Maximum(best.matrix, float(declared.function(problem, best.matrix)), best.reason)
+    finalists = [
+        replace(each, value=float(declared.function(problem, each.matrix)))
+        for each in map(search.polish, search.contenders(summits)[:2])
+    ]
+    return max(finalists, key=lambda finalist: finalist.value)
 
 
 def closed_form(criterion: Criterion, problem: Problem, m: int) -> Maximum:
-    """The declared solution, which is orthonormalized if the basis plays no part."""
+    """An orthonormal basis of the declared solution."""
     assert criterion.solution is not None
-    matrix = check_solution(problem, criterion.solution(problem, m), m)
-    if criterion.invariant:
-        matrix = orthonormalize(matrix)
+    matrix = orthonormalize(check_solution(problem, criterion.solution(problem, m), m))
     return Maximum(matrix, float(criterion.function(problem, matrix)), CLOSED_FORM)
 
 

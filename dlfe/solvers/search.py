@@ -4,23 +4,29 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dlfe.arrays import EPS, Array
 from dlfe.criteria.declaration import Criterion
+from dlfe.criteria.rounding import rounding_error
+from dlfe.estimate import Estimate
 from dlfe.problems import Problem
 from dlfe.solvers.ascent import ascend, one_at_a_time
 from dlfe.solvers.charts import Chart, tilted_to_contain
 from dlfe.solvers.differences import by_differences
 from dlfe.solvers.frames import orthonormalize, random_frames
-from dlfe.solvers.starts import moment_starts, whitener
+from dlfe.solvers.starts import moment_starts, principal_starts, whitener
 
 CLOSED_FORM = "closed form"
+FLAT = "the criterion is constant, up to rounding"
 ONLY_CANDIDATE = "only one subspace is allowed"
 
 # Candidates screened for each start.
 _SCREENED = 4
 # A rough climb stops when a step promises less than this share of the criterion's range.
 _ROUGH = 1e-7
+# Features at a smaller angle than this would cost a criterion ten of its sixteen digits.
+_DISTINCT = 1e-5
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,9 +52,11 @@ class Search:
         self.fixed = orthonormalize(fixed) if fixed.size else fixed
         self.gradient = criterion.value_and_gradient if criterion.gradient_domain(problem) else None
         self.whitener = whitener(problem.total)
+        self._evenly_scaled = criterion.invariant or np.linalg.cond(self.whitener) < 1 / _DISTINCT
         self.spans = criterion.invariant or not self._basis_matters()
         self.charts = self._charts(self.spans)
-        self.range = self.noise = 0.0
+        # The spread of the values, a bound on their error, and the rounding seen in them.
+        self.range = self.noise = self.jitter = 0.0
         self._origins: dict[Maximum, int] = {}
 
     @property
@@ -66,10 +74,14 @@ class Search:
             return [Maximum(only, float(self._evaluate(only[None])[0]), ONLY_CANDIDATE)]
         charts = self.charts[:starts]
         screened = [
-            self._screen(chart, (starts + index) // len(charts), blind or index > 0)
+            self._screen(chart, (starts + index) // len(charts), blind)
             for index, chart in enumerate(charts)
         ]
-        self._calibrate(charts[0].matrices(screened[0][0][0]), [each[1] for each in screened])
+        values = np.concatenate([each[1] for each in screened])
+        best = self._matrices(charts[0], screened[0][0])
+        self._calibrate(best[0], values)
+        if values.max() <= values.min() + self.jitter:
+            return [Maximum(A, float(values.max()), FLAT) for A in orthonormalize(best)]
         found = [
             maximum
             for index, (variables, _) in enumerate(screened)
@@ -90,6 +102,12 @@ class Search:
         index = self._origins[summit]
         variables = self.charts[index].variables(summit.matrix[None])
         return self._climb(index, variables, spans, rough=False, first_step=1e-3)[0]
+
+    def score(self, matrix: Array) -> Estimate:
+        """The value that a climb sees, which a gradient routine may get more cheaply."""
+        if self.gradient:
+            return Estimate.of(self.gradient(self.problem, matrix)[0])
+        return Estimate.of(self.criterion.function(self.problem, matrix))
 
     def _basis_matters(self) -> bool:
         frames = random_frames(3, self.problem.dimension, self.m, self.rng)
@@ -115,8 +133,18 @@ class Search:
         return matrices
 
     def _evaluate(self, matrices: Array) -> Array:
-        function, problem = self.criterion.function, self.problem
-        return check_values(np.array([float(function(problem, A)) for A in matrices]), matrices)
+        values = np.full(len(matrices), -np.inf)
+        for index in np.flatnonzero(self._usable(matrices)):
+            values[index] = float(self.criterion.function(self.problem, matrices[index]))
+        return check_values(values, matrices)
+
+    def _usable(self, matrices: Array) -> NDArray[np.bool_]:
+        """In very unequal units, orthonormal columns can be features too alike to tell apart."""
+        if self._evenly_scaled:
+            return np.ones(len(matrices), dtype=bool)
+        features = np.linalg.inv(self.whitener) @ matrices
+        features /= np.linalg.norm(features, axis=1, keepdims=True)
+        return np.linalg.svd(features, compute_uv=False)[:, -1] > _DISTINCT
 
     def _values(self, chart: Chart, variables: Array) -> Array:
         return self._evaluate(self._matrices(chart, variables))
@@ -134,10 +162,13 @@ class Search:
         candidates = random_frames(_SCREENED * starts, n, m, self.rng)
         random_count = len(candidates)
         if not blind:
-            whitened = chart.axes.T @ self.problem.covariances @ chart.axes
-            guesses = moment_starts(self.problem.priors, whitened, m)
+            covariances = chart.axes.T @ self.problem.covariances @ chart.axes
+            if chart is self.charts[0]:
+                guesses = moment_starts(self.problem.priors, covariances, m)
+            else:
+                guesses = principal_starts(chart.axes.T @ self.problem.total @ chart.axes, m)
             candidates = np.concatenate([candidates, guesses])
-        if self.gradient and self.criterion.stacked:
+        if self.gradient:
             values = self._objective(chart, candidates)[0]
         else:
             values = self._values(chart, candidates)
@@ -146,14 +177,22 @@ class Search:
         chosen = order[~guessed | (np.cumsum(guessed) <= (starts + 1) // 2)][:starts]
         return candidates[chosen], values
 
-    def _calibrate(self, matrix: Array, screened: list[Array]) -> None:
+    def _calibrate(self, matrix: Array, values: Array) -> None:
         """Learn the criterion's scale, so that multiplying it by a constant changes nothing."""
-        values = np.concatenate(screened)
         values = np.sort(values[np.isfinite(values)])
-        if len(values):
-            self.range = float(values[-1] - values[len(values) // 4])
-            resolution = self.criterion.estimate(self.problem, matrix).error
-            self.noise = max(min(resolution, 1e-6 * self.range), 8 * EPS * abs(values[-1]))
+        if not len(values):
+            return
+        self.range = float(values[-1] - values[len(values) // 4])
+        if self.gradient:
+            declared = self.score(matrix).error
+            resolution = rounding_error(self.problem, matrix) * max(1.0, abs(values[-1]))
+        else:
+            declared, resolution = 0.0, self.criterion.estimate(self.problem, matrix).error
+            shaken = matrix + 1e-14 * self.rng.standard_normal((4, *matrix.shape)) * matrix
+            samples = self._evaluate(shaken)
+            self.jitter = 4 * float(np.ptp(samples)) if np.isfinite(samples).all() else 0.0
+        floor = max(8 * EPS * abs(values[-1]), self.jitter)
+        self.noise = declared + max(min(resolution, 1e-6 * self.range), floor)
 
     def _climb(
         self,
@@ -169,15 +208,17 @@ class Search:
             objective = partial(self._objective, chart)
         else:
             # The steps that balance truncation against noise, for forward and central differences.
-            relative = np.clip(self.noise / self.range if self.range else 1.0, 1e-13, 1e-6)
+            relative = np.clip(self.noise / self.range if self.range else 1.0, 1e-13, 1e-9)
             step = relative ** (1 / 2 if rough else 1 / 3)
             objective = by_differences(  # type: ignore[assignment]
                 partial(self._values, chart), step, central=not rough, spans=spans
             )
+        # Slopes stay informative long after the values have stopped being so.
+        fine = min(1e-3 * self.noise, 1e-13 * self.range)
         summits = ascend(
             objective,
             variables,
-            tol=max(_ROUGH * self.range, self.noise) if rough else 1e-3 * self.noise,
+            tol=max(_ROUGH * self.range, self.noise) if rough else fine,
             noise=self.noise,
             spans=spans,
             first_step=first_step,

@@ -27,3 +27,9 @@ def moment_starts(priors: Array, covariances: Array, m: int) -> Array:
     )
     pooled_axes = np.linalg.eigh(np.einsum("k,skab->sab", priors, pooled)).eigenvectors
     return np.concatenate([pooled_axes, axes])[:, :, :m]
+
+
+def principal_starts(covariance: Array, m: int) -> Array:
+    """The m principal axes of most variance, and those of least."""
+    axes = np.linalg.eigh(covariance).eigenvectors
+    return np.stack([axes[:, ::-1], axes])[:, :, :m]

@@ -14,7 +14,13 @@ from theorems.auditing.card import Card, Finding
 from theorems.auditing.catalogue import LAWS, StructuralLaw, Trial, check_laws
 from theorems.auditing.counterexamples import Counterexample
 from theorems.auditing.hunt import Hunt
-from theorems.auditing.subject import CriterionError, check_repeatable, guarded, reference
+from theorems.auditing.subject import (
+    CriterionError,
+    check_gradient,
+    check_repeatable,
+    guarded,
+    reference,
+)
 from theorems.laws import Contest
 from theorems.laws.bayes import error_tolerance
 from theorems.runner.relations import Comparison
@@ -22,6 +28,17 @@ from theorems.runner.relations import Comparison
 DEFAULT_BUDGET = 100
 # A law holds only if at least this share of its budget was conclusive.
 _ENOUGH = 0.1
+
+_CONTEST = (
+    "A scores {:.9g} with a Bayes error of {.value:.7f}; "
+    "the best keeper scores {:.9g} with {.value:.7f}"
+)
+_CONTEST_CODE = """\
+scores = [float({f}(problem, B)) for B in (A, keeper)]
+lost, kept = [dlfe.bayes_error(problem.project(B), tol={tol}) for B in (A, keeper)]
+print("scores:", *scores, " Bayes errors:", lost, kept)
+assert scores[0] >= scores[1] or np.isclose(*scores)
+assert lost.value - lost.error > kept.value + kept.error"""
 
 Progress = Callable[[str, int, int], None]
 
@@ -92,6 +109,8 @@ class Auditor:
             try:
                 example = self._violation(id, instance, outcome)
                 check_repeatable(criterion, example.problem, example.matrix)
+                if example.keeper is not None:
+                    check_gradient(criterion, example.problem, example.matrix)
                 return finding("refuted", example.summary, counterexample=example)
             except CriterionError as error:
                 outcome = error
@@ -124,13 +143,10 @@ class Auditor:
             source=instance.source,
             values=(preferred.value, keeper.value),
             errors=(contest.left, contest.right),
-            summary=f"A scores {preferred.value:.9g} with a Bayes error of {contest.left.value:.7g}; "
-            f"the best that keeps {contest.right.value:.7g} scores {keeper.value:.9g}",
-            demonstration=f"print('scores', {f}(problem, A), {f}(problem, keeper))\n"
-            "lost, kept = (dlfe.bayes_error(problem.project(B), "
-            f"tol={error_tolerance(instance.m)}) for B in (A, keeper))\n"
-            "print('Bayes errors', lost, kept)\n"
-            "assert lost.value - lost.error > kept.value + kept.error",
+            summary=_CONTEST.format(preferred.value, contest.left, keeper.value, contest.right),
+            demonstration=_CONTEST_CODE.format(
+                f=f, tol=error_tolerance(instance.problem, instance.m)
+            ),
         )
 
     def _breakdown(self, instance: Instance, error: Exception) -> Counterexample:

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -14,6 +14,7 @@ from strategies import Instance, hog_instances, kah_instances, zil_instances
 from theorems import laws
 from theorems.auditing import probes
 from theorems.auditing.probes import Probe, Probes, Rng
+from theorems.laws.bayes import THOROUGH_STARTS
 from theorems.runner.relations import Relation
 
 # Starts of the first search on each instance. A suspicion is then put to a much wider one.
@@ -58,6 +59,9 @@ class StructuralLaw:
         refuted = trial.relation.judge().verdict == "refuted"
         return trial if refuted else self.screen(criterion, instance, seed)
 
+    # While shrinking. The plain probes stay put as the instance changes, and the wide ones do not.
+    rescreen = confirm
+
     def _most_telling(self, criterion: Criterion, instance: Instance, probes: Probes) -> Trial:
         """The first probe that refutes the law, or else one that is conclusive."""
         trials = {}
@@ -81,21 +85,29 @@ class BayesLaw:
         return self.model(**bounds)
 
     def screen(self, criterion: Criterion, instance: Instance, seed: int) -> Trial:
-        return self._try(criterion, instance, seed, thorough=False)
+        # A criterion that ignores the basis can be searched in half the time. This is only a
+        # guess, so it plays no part in confirming a suspicion.
+        probe = probes.random_basis(instance, _rng(instance, seed))
+        relation = laws.basis_invariance(criterion, instance.problem, **probe)
+        if relation.judge().verdict == "holds":
+            criterion = replace(criterion, invariant=True)
+        return self._try(criterion, instance, seed, _QUICK_STARTS)
+
+    rescreen = screen
 
     def confirm(self, criterion: Criterion, instance: Instance, seed: int) -> Trial:
-        return self._try(criterion, instance, seed, thorough=True)
+        return self._try(criterion, instance, seed, THOROUGH_STARTS)
 
-    def _try(self, criterion: Criterion, instance: Instance, seed: int, thorough: bool) -> Trial:
+    def _try(self, criterion: Criterion, instance: Instance, seed: int, starts: int) -> Trial:
         relation = laws.bayes_optimality(
             criterion,
             instance.problem,
             instance.source,
             instance.m,
-            starts=_QUICK_STARTS,
+            starts=starts,
             rng=_rng(instance, seed),
             trust_source=True,
-            thorough=thorough,
+            thorough=False,
         )
         return Trial(relation, {})
 

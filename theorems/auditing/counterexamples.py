@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from dlfe import Criterion, Estimate, Problem
+from dlfe import Criterion, Estimate, GaussianProblem, Problem
 from dlfe.arrays import Array
+from dlfe.measures.integrals import check_mixture
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -57,8 +58,8 @@ class Counterexample:
         )
 
     def __str__(self) -> str:
-        shown = [f"  {name} = {_rounded(array)}" for name, array in self.arrays.items()]
-        return "\n".join([self.summary, f"  problem = {self.problem!r}", *shown])
+        named = _parameters(self.problem) | self.arrays
+        return "\n".join([self.summary, *(f"  {k} = {_rounded(v)}" for k, v in named.items())])
 
     def draw(self) -> "Figure":
         """For n = 2: the classes, and the criterion against the angle. Needs Matplotlib."""
@@ -78,11 +79,20 @@ class Counterexample:
         }
 
 
+def _parameters(problem: Problem) -> dict[str, Any]:
+    weights, means, covariances, labels = check_mixture(problem).components
+    if isinstance(problem, GaussianProblem):
+        named: dict[str, Any] = {"priors": weights, "means": means}
+    else:
+        named = {"weights": weights, "labels": labels, "means": means}
+    if (covariances == covariances[0]).all():
+        return named | {"covariance": covariances[0]}
+    return named | {"covariances": covariances}
+
+
 def _rounded(array: Array) -> str:
-    """Four decimals of the largest entry: enough to read, while `code` has every digit."""
-    largest = float(np.abs(array).max()) or 1.0
-    decimals = 4 - min(0, int(np.floor(np.log10(largest))) + 1)
-    text = np.array2string(
-        np.round(array, decimals) + 0.0, separator=", ", formatter={"all": "{:g}".format}
-    )
+    """Five digits of the largest entry: enough to read, while `code` has every digit."""
+    decimals = 4 - int(np.floor(np.log10(np.abs(array).max() or 1)))
+    rounded = np.round(array, max(decimals, 4)) + 0.0
+    text = np.array2string(rounded, separator=", ", formatter={"float": "{:g}".format})
     return " ".join(text.split())

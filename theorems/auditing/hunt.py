@@ -1,18 +1,23 @@
 """The hunt for a counterexample to one law: visit the corners, then shrink what fails."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from hypothesis.strategies import tuples
 
-from dlfe import Criterion
+from dlfe import Criterion, Estimate, Problem, ToleranceError
+from dlfe.arrays import Array
 from strategies import Instance
 from theorems.auditing.catalogue import Law, Trial
 from theorems.auditing.corners import CORNERS, allotted
 from theorems.laws.structure import OUTSIDE_DOMAIN
-from theorems.runner.relations import Holds, Relation
+from theorems.runner.relations import Holds, Relation, Undecided
 from theorems.runner.trials import explore
 
 _SHRINK_STEPS = 300
+# Shrinking stops after this much work, counted in calls of the criterion rather than in seconds so
+# that an audit is repeatable.
+_SHRINK_WORK = 25_000
 # Shrinking would make a gross violation look like rounding. It may go down to this size, or to a
 # quarter of what was first found.
 _READABLE = 1e-3
@@ -29,7 +34,15 @@ class Hunt:
         seed: int,
         tick: Callable[[int, int], None],
     ) -> None:
-        self.law, self.criterion, self.tick = law, criterion, tick
+        self.law, self.tick = law, tick
+        self._work = 0
+
+        def counted(problem: Problem, A: Array) -> float | Estimate:
+            self._work += 1
+            return criterion.function(problem, A)
+
+        counted.__name__ = criterion.name
+        self.criterion = replace(criterion, function=counted)
         self.budget, self.seed = budget, seed
         # Sets, since two corners can draw the same instance.
         self.conclusive: set[Instance] = set()
@@ -48,8 +61,9 @@ class Hunt:
                     seed=self.seed * len(CORNERS) + index,
                     shrink_steps=_SHRINK_STEPS,
                 )
-        # Shrinking only screens its instances, so the last that stands up to a full check wins.
-        for instance in reversed(self._smaller):
+        # Shrinking only screens its instances, so go back until one stands up to a full check.
+        for back in range(len(self._smaller).bit_length()):
+            instance = self._smaller[-(2**back)]
             outcome = self._outcome(self.law.confirm, instance)
             if self._is_like_failure(outcome):
                 self.failure = instance, outcome
@@ -57,11 +71,9 @@ class Hunt:
 
     def _attempt(self, instance: Instance) -> Relation:
         """Tells `explore` whether to shrink. An undecided instance uses up its share too."""
-        outcome = self._outcome(self.law.screen, instance)
         if self.failure is not None:
-            fails = self._is_like_failure(outcome)
-            self._smaller += [instance] * fails
-            return Holds(not fails, "the law")
+            return Holds(not self._still_fails(instance), "the law")
+        outcome = self._outcome(self.law.screen, instance)
         if isinstance(outcome, Trial):
             if outcome.relation is OUTSIDE_DOMAIN:
                 return OUTSIDE_DOMAIN
@@ -71,9 +83,17 @@ class Hunt:
         self.tick(len(self.conclusive) + len(self.inconclusive), self.budget)
         return Holds(self.failure is None, "the law")
 
+    def _still_fails(self, instance: Instance) -> bool:
+        if self._work > _SHRINK_WORK:
+            return False
+        self._work += 3 * 10**instance.m  # About what its Bayes errors cost.
+        fails = self._is_like_failure(self._outcome(self.law.rescreen, instance))
+        self._smaller += [instance] * fails
+        return fails
+
     def _record(self, instance: Instance, outcome: Trial | Exception) -> None:
         if isinstance(outcome, Exception) or outcome.relation.judge().verdict == "refuted":
-            self.failure = instance, outcome
+            self.failure, self._work = (instance, outcome), 0
         elif outcome.relation.judge().verdict == "holds":
             self.conclusive.add(instance)
         else:
@@ -85,6 +105,9 @@ class Hunt:
     ) -> Trial | Exception:
         try:
             return check(self.criterion, instance, self.seed)
+        except ToleranceError as refusal:
+            # Our own integral was refused. One of the criterion's arrives as a CriterionError.
+            return Trial(Undecided(str(refusal)), {})
         except Exception as error:
             return error
 

@@ -53,10 +53,14 @@ def _plain_transforms(size: int) -> Iterator[Array]:
     yield from (identity / 1000, 1000 * identity)
 
 
-def wide_bases(criterion: Criterion, instance: Instance, rng: Rng) -> Probes:
+def random_basis(instance: Instance, rng: Rng) -> Probe:
     n, m = instance.n, instance.m
-    yield {"A": _source_first(instance, m), "T": _integers(m, m, rng)}
-    yield {"A": _integers(n, m, rng), "T": _integers(m, m, rng) @ _scaling(m, rng)}
+    return {"A": _integers(n, m, rng), "T": _integers(m, m, rng) @ _scaling(m, rng)}
+
+
+def wide_bases(criterion: Criterion, instance: Instance, rng: Rng) -> Probes:
+    yield {"A": _source_first(instance, instance.m), "T": _integers(instance.m, instance.m, rng)}
+    yield random_basis(instance, rng)
 
 
 def plain_bases(instance: Instance) -> Probes:

@@ -5,10 +5,13 @@ import dataclasses
 import sys
 from math import isfinite, isnan
 
-from dlfe import Criterion, Estimate, Problem
+import numpy as np
+
+from dlfe import Criterion, Estimate, Problem, gradient_error
 from dlfe.arrays import Array
 from dlfe.criteria.declaration import Function
 from dlfe.examples import direction, example_1
+from dlfe.solvers.frames import random_frames
 
 
 class CriterionError(Exception):
@@ -69,6 +72,15 @@ def check_repeatable(criterion: Criterion, problem: Problem, A: Array) -> None:
             problem,
             A,
         )
+
+
+def check_gradient(criterion: Criterion, problem: Problem, A: Array) -> None:
+    """A wrong gradient would stop every search at matrices that are no maximisers."""
+    if criterion.value_and_gradient and criterion.gradient_domain(problem):
+        A = random_frames(1, len(A), A.shape[1], np.random.default_rng(0))[0]
+        if (error := gradient_error(criterion, problem, A)) > 0.1:
+            cause = f"declares a gradient that is {error:.0%} off its finite differences"
+            raise CriterionError(cause, problem, A)
 
 
 def reference(function: Function) -> tuple[str, str]:

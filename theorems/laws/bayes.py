@@ -5,13 +5,14 @@ worse beyond the error estimates, and which scores as high as the best that a se
 among the subspaces that keep the error.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from math import isinf
+from math import isclose, isinf
 
 import numpy as np
+from scipy.linalg import qr
 
-from dlfe import Criterion, Estimate, Maximum, Problem, bayes_error, maximize
+from dlfe import Criterion, Estimate, GaussianProblem, Maximum, Problem, bayes_error, hda, maximize
 from dlfe.arrays import Array, ArrayLike, Seed
 from dlfe.criteria.declaration import Function
 from dlfe.solvers.charts import tilted_to_contain
@@ -21,20 +22,21 @@ from dlfe.solvers.search import Search
 from theorems.laws.structure import OUTSIDE_DOMAIN, estimate
 from theorems.runner.relations import AtMost, Holds, Relation, Undecided
 
-# A criterion is second order in the class differences, and the Bayes error is first order. So a
-# tie counts only if the squared gap in error is this many times the criterion's resolution.
+# A tie counts only if the class differences that the loser discards are this many times the
+# criterion's resolution.
 TIE_FACTOR = 100
 # However coarse the resolution, a tie needs scores that agree to this share of their size.
-_TIE_SHARE = 1e-9
+_TIE_SHARE = 1e-11
 # Starts of the searches that must confirm a refutation.
-_THOROUGH_STARTS = 24
+THOROUGH_STARTS = 24
 # Summits that are examined when many score alike.
 _EXAMINED = 3
 
 
-def error_tolerance(m: int) -> float:
-    """The tolerance of the Bayes errors of m features. A smaller gap counts as none."""
-    return 1e-7 if m <= 2 else 1e-5 if m == 3 else 1e-3
+def error_tolerance(problem: Problem, m: int) -> float:
+    """The tolerance of the Bayes errors of m features: as fine as a search can afford."""
+    tolerances = (1e-7, 1e-7, 1e-4) if isinstance(problem, GaussianProblem) else (1e-7, 1e-5)
+    return tolerances[m - 1] if m <= len(tolerances) else 1e-3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,8 +82,8 @@ def bayes_optimality(
         return OUTSIDE_DOMAIN
     hearing = _Hearing(declared, problem, source, m, np.random.default_rng(rng), trust_source)
     relation = hearing.decide(starts, blind)
-    if thorough and relation.judge().verdict != "holds" and hearing.suspicious:
-        return hearing.decide(max(_THOROUGH_STARTS, 2 * (starts or 0)), blind)
+    if thorough and isinstance(relation, Contest | Undecided):
+        return hearing.decide(max(THOROUGH_STARTS, 2 * (starts or 0)), blind)
     return relation
 
 
@@ -98,25 +100,27 @@ class _Hearing:
         trust_source: bool,
     ) -> None:
         self.criterion, self.problem, self.m, self.rng = criterion, problem, m, rng
-        self.tol = error_tolerance(m)
+        self.tol = error_tolerance(problem, m)
         nothing = np.empty((problem.dimension, 0))
         source = nothing if source is None else problem.check_projection(source, "source")
         self.source = orthonormalize(source) if source.shape[1] <= m else nothing
-        self.trust_source = trust_source and self.source.size > 0
+        self.trust_source = trust_source
         self.search = Search(criterion, problem, m, nothing, rng)
         self.summits = [closed_form(criterion, problem, m)] if criterion.solution else []
         self.keepers: list[Maximum] = []
-        self.suspicious = False
 
     def decide(self, starts: int | None, blind: bool) -> Relation:
         starts = starts or self.search.default_starts
         self.summits += self.search.explore(starts, blind)
         self.summits.sort(key=lambda summit: -summit.value)
-        kept: Relation = Holds(True, "every maximiser found contains the source")
+        kept: Relation = Undecided("the search missed the maximum")
         losers = []
-        for summit in self.search.contenders(self.summits)[:_EXAMINED]:
-            if self.trust_source and self._contains_source(summit):
+        for rank, summit in enumerate(self.search.contenders(self.summits)[:_EXAMINED]):
+            # The best is integrated. Those that tie with it only have to be supersets too.
+            if (self.trust_source or rank) and self.source.size and self._contains_source(summit):
                 self.keepers.append(summit)
+                if isinstance(kept, Undecided):
+                    kept = Holds(True, "the maximiser contains the source")
                 continue
             summit = self.search.polish(summit)
             error = self._error(summit.matrix)
@@ -128,44 +132,63 @@ class _Hearing:
                 kept = relation
         if not losers:
             return kept
-        self.suspicious = True
         return self._contest(losers, starts, kept)
 
     def _contest(
         self, losers: list[tuple[Maximum, Estimate]], starts: int, kept: Relation
     ) -> Relation:
         """Do the summits that lose score as high as the best matrix that keeps the error?"""
-        best_summit = max((keeper.value for keeper in self.keepers), default=None)
         keeper = max(
             [*self.keepers, *self._separate_search(losers[0][0], starts)], key=lambda k: k.value
         )
         self.keepers.append(keeper)
         to_beat = estimate(self.criterion, self.problem, keeper.matrix)
         beaten = True
-        for summit, error in losers:
+        for summit, error in sorted(losers, key=lambda loser: -loser[1].value):
             score = estimate(self.criterion, self.problem, summit.matrix)
             lead = 0.0 if score.value == to_beat.value else score.value - to_beat.value
             resolution = score.error + to_beat.error
-            size = 0.0 if isinf(to_beat.value) else max(abs(to_beat.value), self.search.range)
-            gap = error.value - self._least[1].value
-            clear_tie = lead >= -min(resolution, _TIE_SHARE * size) and (
-                gap**2 * max(1.0, self.search.range) >= TIE_FACTOR * resolution
-            )
-            if lead > resolution or clear_tie:
+            if lead > resolution or (
+                lead >= -min(resolution, self._closeness(to_beat.value))
+                and self._discarded(summit, error, keeper) >= TIE_FACTOR * resolution
+            ):
                 return Contest(
                     error,
                     self._least[1],
                     "Bayes error",
                     error=self.tol,
-                    preferred=Maximum(summit.matrix, score.value, summit.reason),
-                    keeper=Maximum(keeper.matrix, to_beat.value, keeper.reason),
+                    preferred=self._readable(summit, score.value),
+                    keeper=self._readable(keeper, to_beat.value),
                 )
             beaten &= lead < -resolution
         if not beaten:
             return Undecided("a tie, with class differences too near the criterion's resolution")
-        if best_summit is None:
-            return Undecided("the search missed the maximum")
         return kept
+
+    def _closeness(self, value: float) -> float:
+        """How far apart two scores can be and still be equal, for all that a search can tell."""
+        size = 0.0 if isinf(value) else max(abs(value), self.search.range)
+        return _TIE_SHARE * size + 2 * self.search.jitter
+
+    def _discarded(self, loser: Maximum, error: Estimate, keeper: Maximum) -> float:
+        """The class differences that the loser discards, in the criterion's units.
+
+        Criteria are second order in these differences, and so are the two gauges: the square of
+        the gap in Bayes error, and the loss in (27), which also sees a rare class.
+        """
+        gap = error.value - self._least[1].value
+        loss = hda(self.problem, keeper.matrix) - hda(self.problem, loser.matrix)
+        return max(gap**2, loss) * max(1.0, self.search.range)
+
+    def _readable(self, summit: Maximum, value: float) -> Maximum:
+        """The same span in the basis nearest to the axes, unless that changes the score."""
+        projector = summit.matrix @ summit.matrix.T
+        axes = np.sort(qr(projector, pivoting=True)[2][: self.m])
+        matrix = orthonormalize(projector[:, axes])
+        again = self.criterion(self.problem, matrix)
+        if isclose(again, value, rel_tol=1e-12):
+            return Maximum(matrix, again, summit.reason)
+        return replace(summit, value=value)
 
     def _separate_search(self, loser: Maximum, starts: int) -> list[Maximum]:
         """High-scoring matrices with the least error: supersets of the source, if it fits."""
@@ -188,7 +211,7 @@ class _Hearing:
         if np.linalg.norm(source - span @ (span.T @ source)) > 0.01:
             return False
         nearest = tilted_to_contain(summit.matrix, self.source)
-        return self.criterion(self.problem, nearest) >= summit.value - self.search.noise
+        return self.search.score(nearest).value >= summit.value - self.search.noise
 
     def _error(self, A: Array) -> Estimate:
         return bayes_error(self.problem.project(A), tol=self.tol)
