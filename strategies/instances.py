@@ -40,12 +40,16 @@ def hog_instances(**bounds: Unpack[Bounds]) -> SearchStrategy[Instance]:
     return _instances([Kind(True)], tree, scales)
 
 
-def kah_instances(*, strict: bool = False, **bounds: Unpack[Bounds]) -> SearchStrategy[Instance]:
+def kah_instances(
+    *, strict: bool = False, short_means: bool = False, **bounds: Unpack[Bounds]
+) -> SearchStrategy[Instance]:
     """Gaussian classes that differ on the source alone; never HOG if `strict`.
 
+    With `short_means`, the class means span less than the source, so LDA cannot see all of it.
     The bounds are those of `hog_instances`.
     """
-    return _instances([Kind(False)], *check_bounds(bounds), unequal_only=strict)
+    kinds = [Kind(False, short_means=short_means)]
+    return _instances(kinds, *check_bounds(bounds), unequal_only=strict or short_means)
 
 
 def zil_instances(
@@ -53,15 +57,19 @@ def zil_instances(
     strict: bool = False,
     noise: str | Sequence[str] = NOISES,
     gaussian_source: bool | None = None,
+    short_means: bool = False,
     **bounds: Unpack[Bounds],
 ) -> SearchStrategy[Instance]:
     """Gaussian mixtures whose posterior depends on the source alone; never KAH if `strict`.
 
     `noise` names one or more of "gaussian" and "mixture", which are independent of the source, and
     "dependent". `gaussian_source` makes every class Gaussian on the source (True) or at least one
-    not (False). The bounds are those of `hog_instances`.
+    not (False). `short_means` and the bounds are those of `kah_instances`.
     """
-    return _instances(check_kinds(strict, noise, gaussian_source), *check_bounds(bounds))
+    kinds = check_kinds(strict, noise, gaussian_source)
+    if short_means:  # A tilt would move each class's mean by its own covariance.
+        kinds = [kind._replace(short_means=True, tilted=False) for kind in kinds]
+    return _instances(kinds, *check_bounds(bounds), unequal_only=short_means)
 
 
 def _instances(

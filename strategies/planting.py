@@ -24,6 +24,7 @@ class Kind(NamedTuple):
     noise: str = "gaussian"
     # Let the weights of dependent noise vary with s, which bends the source's classes too.
     tilted: bool = False
+    short_means: bool = False
 
 
 def plant(dials: Dials, n: int, K: int, d: int, kind: Kind, scales: Scales) -> Recipe | None:
@@ -77,9 +78,9 @@ def _nudge(block: Integers) -> Integers:
 
 def _source(dials: Dials, K: int, d: int, kind: Kind, separation: Fraction, ratio: int) -> Source:
     """The means span the first q axes, and classes 0 and 1 differ in covariance on the rest."""
-    most = min(d, K - 1)
-    # Means of short rank are a corner; where nothing else differs, they keep one axis.
-    q = dials.pick((most,) * 4 * most + tuple(range(most - 1, -1, -1)))
+    most = min(d - kind.short_means, K - 1)
+    # Means of lower rank are a corner, open only where the covariances differ.
+    q = dials.pick((most,) * 4 * most + tuple(range(most - 1, -1, -1)) or (0,))
     if kind.equal_covariances:
         q = most
     centres = np.zeros((K, d), dtype=int)

@@ -130,6 +130,14 @@ def test_kah_means_often_span_less_than_the_source(draws):
     assert np.mean([0 < rank < i.d for rank, i in zip(ranks, instances, strict=True)]) > 0.1
 
 
+@pytest.mark.parametrize("model", [kah_instances, zil_instances])
+def test_short_means_always_do(draws, model):
+    for instance in draws(model(short_means=True), 60):
+        means = instance.problem.means
+        assert np.linalg.matrix_rank(means - means[0], tol=1e-9) < instance.d
+        assert dlfe.source_subspace(instance.problem).shape[1] == instance.d
+
+
 def test_the_exact_form_is_the_same_instance_and_meets_definition_2(draws):
     for instance in draws(
         kah_instances(separation=(1e-3, 3), imbalance=(1.5, 20), units=(1, 5)), 30
