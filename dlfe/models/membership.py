@@ -57,7 +57,8 @@ def _shares_direction(problem: Problem, tol: float, *, euclidean: bool) -> bool:
     whitened = Whitened(check_mixture(problem, tol))
     _, means, covariances, _ = whitened.problem.components
     least = tol + whitened.covariance_errors.max() + whitened.mean_error
-    conditions = np.vstack([means - means[0], *(covariances - covariances[0])])
+    # Here the average mean is 0 and the average covariance is I.
+    conditions = np.vstack([means, *(covariances - np.eye(problem.dimension))])
     conditions = np.linalg.qr(conditions).R
     if not euclidean:
         return bool(np.linalg.norm(conditions, -2) <= least)

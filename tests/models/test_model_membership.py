@@ -9,6 +9,7 @@ from dlfe import FiniteProblem, GaussianProblem, MixtureProblem, examples
 
 HALVES = [0.5, 0.5]
 I2, I3 = np.eye(2), np.eye(3)
+ROTATION = np.linalg.qr([[1, 2], [3, 5]]).Q
 
 
 def gated(distance):
@@ -146,10 +147,8 @@ def test_tol_sets_the_least_difference_that_counts(size):
 
 def test_rounding_in_the_problem_is_no_difference():
     """Both maps round the parameters by far more than the default tol."""
-    rotation = np.linalg.qr([[1, 2], [3, 5]]).Q
     for problem in (examples.example_1(), gated(2), with_bimodal_noise([0, 1])):
-        flattened = problem.transform(rotation @ np.diag([1, 1e-5]) @ rotation)
-        for changed in (flattened, problem.transform(rotation, [1e9, -3e9])):
+        for changed in (flattened(problem, 1e-5), problem.transform(ROTATION, [1e9, -3e9])):
             source = dlfe.source_subspace(changed)
             assert source.shape == (2, 1)
             assert dlfe.is_sufficient(changed, source)
@@ -200,3 +199,44 @@ def test_bad_arguments_are_named(function):
     for tol in (0, -1, 1, float("nan"), "small"):
         with pytest.raises(ValueError, match="tol must be"):
             function(examples.example_1(), tol=tol)
+
+
+def flattened(problem, factor):
+    return problem.transform(ROTATION @ np.diag([1, factor]) @ ROTATION)
+
+
+@pytest.mark.parametrize(
+    "problem",
+    [
+        flattened(gated(100), 1e-3),
+        flattened(with_bimodal_noise([0, 1], gap=1e3), 1e-3),
+        flattened(with_bimodal_noise([0, 1e3]), 1e-3),
+        flattened(GaussianProblem(HALVES, [[0, 0], [1e4, 0]], [I2, np.diag([3, 1])]), 1e-3),
+        flattened(GaussianProblem(HALVES, [[0, 0], [1e-3, 0]], [I2, np.diag([1e-6, 1])]), 0.01),
+        GaussianProblem(HALVES, np.zeros((2, 2)), [I2, np.diag([1e-8, 1])]).transform(
+            [[0.6, 0.8], [-0.8, 0.6]], [1e7, 3e7]
+        ),
+    ],
+)
+def test_distance_and_narrowness_magnify_rounding_but_add_no_source(problem):
+    source = dlfe.source_subspace(problem)
+    assert source.shape == (2, 1)
+    assert dlfe.is_sufficient(problem, source)
+
+
+def test_a_tol_below_the_rounding_leaves_the_rounding_to_decide():
+    problem = flattened(GaussianProblem(HALVES, [[0, 0], [1, 0]], [I2, I2 * (1 + 4e-16)]), 0.1)
+    for tol in np.logspace(-16, -10, 25):
+        assert dlfe.is_hog(problem, tol=tol)
+        assert dlfe.is_zil(problem, tol=tol)
+
+
+def test_the_threshold_is_tol_itself():
+    """The slope of the log density ratio, over the sum of two unit covariances, is 1e-4."""
+    shifted = GaussianProblem(HALVES, [[0, 0], [2e-4, 0]], I2)
+    wider = GaussianProblem(HALVES, np.zeros((2, 2)), [I2, np.diag([1, 1 + 2e-4])])
+    split = MixtureProblem([0.5, 0.25, 0.25], [[0, 0], [1, 0], [1, 2e-4]], I2, [0, 1, 1])
+    for tol, counts in [(0.9e-4, True), (1.1e-4, False)]:
+        assert dlfe.source_subspace(shifted, tol=tol).shape[1] == counts
+        assert dlfe.is_hog(wider, tol=tol) is not counts
+        assert dlfe.is_hog(split, tol=tol) is not counts

@@ -45,6 +45,12 @@ def test_a_difference_that_shows_only_between_distant_components_counts(variance
         [0.25, 0.25, 0.15, 0.35], [[-200, 0], [200, 3]] * 2, covariances, [0, 0, 1, 1]
     )
     assert not is_sufficient(problem, [1, 0])
+    # Again with a third class, so that the components are not symmetric about the mean.
+    weights, means, covariances, labels = problem.components
+    weights, means = [*weights / 2, 0.5], [*means, [200, 3]]
+    assert not is_sufficient(
+        MixtureProblem(weights, means, [*covariances, covariances[1]], [*labels, 2]), [1, 0]
+    )
 
 
 def test_many_components_are_all_probed():
@@ -117,3 +123,22 @@ def test_finite_problems_are_decided_exactly():
 def test_bad_arguments_are_named(A, options, message):
     with pytest.raises(ValueError, match=message):
         is_sufficient(example_1(), A, **options)
+
+
+def test_tol_bounds_the_change_in_a_log_density_ratio():
+    """Dropping ζ changes the log ratio by about 1e-4·ζ, and the probes reach |ζ| of 2 to 4."""
+    problem = GaussianProblem([0.5, 0.5], [[0, 0], [1, 1e-4]], np.eye(2))
+    assert not is_sufficient(problem, [1, 0], tol=2e-4)
+    assert is_sufficient(problem, [1, 0], tol=4e-4)
+
+
+def test_a_slight_overlap_is_found_wherever_the_balls_lie():
+    for shift in (0, 50, -50):
+        centres = np.array([[0, 0, 0], [1.2, 1.5999, 5]]) + shift
+        assert not is_sufficient(BallProblem([0.5, 0.5], centres, 1, [0, 1]), np.eye(3)[:, :2])
+
+
+def test_the_odds_of_a_rare_class_count_in_full():
+    stacks, rare = [[0, 0], [0, 0], [1, 5], [1, 5]], 1e-12
+    problem = BallProblem([0.5 - rare, rare, 0.5 - 2 * rare, 2 * rare], stacks, 1, [0, 1, 0, 1])
+    assert not is_sufficient(problem, [1, 0])
