@@ -75,7 +75,7 @@ def test_the_page_opens_with_the_totals_and_the_errata(page_of, claims):
     )
     assert re.findall('<section id="(.*?)"', html)[:2] == ["errata", "claims"]
     assert text_of(html, 'div class="errata"', "</section>") == (
-        "slip misprint Someone (2000), §1 Printed a = − b Repair a = b"
+        "slip misprint Someone (2000), §1 As printed a = − b Repair a = b"
     )
 
 

@@ -41,9 +41,9 @@ def draw_classes(axes: Axes, centres: Array, shapes: Array, labels: Labels, sour
 
 def draw_curves(axes: Axes, curves: Curves) -> None:
     axes.axvline(curves.best, color="#dadee5", linewidth=6, label="least error")
-    for size, (name, (style, colour)) in zip((11, 7, 3.5), STYLES.items(), strict=True):
+    for size, (name, (style, colour)) in zip((12, 8.5, 5), STYLES.items(), strict=True):
         axes.plot(TURNS, curves.heights[name], style, color=colour, label=name)
-        axes.plot(curves.peaks[name], 1, "o", color=colour, markersize=size, markeredgecolor="w")
+        axes.plot(curves.peaks[name], 1, "o", color=colour, markersize=size, mec="w", mew=0.6)
     axes.set(xlim=(0, 1), ylim=(-0.03, 1.06), xlabel="angle φ", ylabel="criterion, rescaled")
     axes.set_xticks(np.linspace(0, 1, 5), ["0", "π/4", "π/2", "3π/4", "π"])
     axes.legend(

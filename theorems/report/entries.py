@@ -10,7 +10,7 @@ from theorems.runner.verdicts import Record
 
 
 def erratum_entry(claim: Record, claims: Mapping[str, Record]) -> str:
-    rows = f'<dt>Printed</dt><dd class="statement">{typeset(claim["statement"])}</dd>'
+    rows = f'<dt>As printed</dt><dd class="statement">{typeset(claim["statement"])}</dd>'
     if repair := claims.get(claim["id"] + REPAIRED):
         doubt = "" if repair["as_recorded"] else f" {_badge(repair)}"
         rows += f'<dt>Repair</dt><dd class="statement">{typeset(repair["statement"])}{doubt}</dd>'
@@ -28,7 +28,8 @@ def claim_entry(claim: Record, claims: Mapping[str, Record]) -> str:
         "Instances": f"{claim['instances']:,}",
         "Worst margin": escape(margin_text(claim["worst_margin"])),
     }
-    related = {"Uses": claim["uses"], "Rests on": repaired_steps(claim, claims)}
+    repairs = [claim["repairs"]] if claim["repairs"] else []
+    related = {"Repairs": repairs, "Uses": claim["uses"], "Rests on": repaired_steps(claim, claims)}
     relations = "".join(
         f'<p class="place">{label} {", ".join(link(name, claims) for name in names)}</p>'
         for label, names in related.items()

@@ -106,7 +106,7 @@ def _errata(claims: Claims) -> str:
         "<p>An <b>error</b> is false under any reading. A <b>convention</b> is false only with the "
         "Euclidean complement. A <b>misprint</b> is a slip that the surrounding text corrects, and "
         "a <b>missing hypothesis</b> is true in the customary case. We worked from transcriptions, "
-        'so a slip may be the transcription’s.</p>\n<div class="errata">'
+        'so a slip may be the transcription’s. The wording is ours.</p>\n<div class="errata">'
         + "\n".join(erratum_entry(claim, claims) for claim in errata)
         + "</div>"
     )

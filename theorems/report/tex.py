@@ -84,8 +84,10 @@ def _atom(tokens: list[str], expecting: bool) -> Atom:
     if token == "{":
         return Atom("value", f"<mrow>{''.join(atom.markup for atom in _row(tokens))}</mrow>")
     if token in ("\\frac", "\\tfrac", "\\dfrac"):
-        size = "" if token == "\\tfrac" else ' displaystyle="true"'
-        return Atom("value", f"<mfrac{size}>{_argument(tokens)}{_argument(tokens)}</mfrac>")
+        parts = _argument(tokens) + _argument(tokens)
+        # Letters in a fraction are hard to read at text size, but ½ is not.
+        size = ' displaystyle="true"' if token != "\\tfrac" and "<mi" in parts else ""
+        return Atom("value", f"<mfrac{size}>{parts}</mfrac>")
     if token == "\\sqrt":
         return Atom("value", f"<msqrt>{_argument(tokens)}</msqrt>")
     if token in symbols.ACCENTS:
