@@ -27,7 +27,7 @@ def expectation_finds_the_variance(problem):
 
 
 def in_halves(problem):
-    """The same law with each Gaussian listed twice, so that no rule for Gaussian classes applies."""
+    """The same law with each Gaussian listed twice, which no rule for Gaussian classes takes."""
     weights, means, covariances, labels = (part.repeat(2, axis=0) for part in problem.components)
     return MixtureProblem(weights / 2, means, covariances, labels)
 

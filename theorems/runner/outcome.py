@@ -26,7 +26,7 @@ class Outcome:
             "verdict": self.verdict,
             "instances": trials.conclusive,
             "inconclusive": trials.inconclusive,
-            "sizes": [list(case) for case in check.cases if case and check.method == "identity"],
+            "sizes": _sizes(check),
             "worst_margin": trials.worst and asdict(trials.worst),
             "detail": self.message,
         }
@@ -61,3 +61,10 @@ def _conclusion(check: Check, trials: Trials) -> tuple[Verdict, str]:
             f"Last doubt: {trials.last_doubt or 'none'}"
         )
     return "holds", ""
+
+
+def _sizes(check: Check) -> list[list[Any]]:
+    """The sizes at which an identity is proved. An argument that is no size is left out."""
+    cases = check.cases if check.method == "identity" else ()
+    sizes = ([size for size in case if isinstance(size, int | tuple)] for case in cases)
+    return [case for case in sizes if case]

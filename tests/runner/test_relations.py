@@ -1,0 +1,107 @@
+"""The runner must say no when it should, and nothing when it cannot tell."""
+
+from fractions import Fraction
+
+import numpy as np
+import pytest
+import sympy as sp
+from hypothesis import strategies as st
+
+from dlfe import Estimate, ToleranceError
+from dlfe.exact.finite import LogSum
+from theorems.runner import AtMost, Claim, Equal, Holds, Less, Undecided
+from theorems.runner.outcome import run_check
+
+x, u = sp.Symbol("x", real=True), sp.Symbol("u", positive=True)
+ONE = Estimate(1, 1e-6)
+# From the continued fraction of log₂ 3: closer than float64 can see.
+CLOSE = LogSum({2: Fraction(9115015689657667)}), LogSum({3: Fraction(5750934602875680)})
+
+
+@pytest.mark.parametrize(
+    ("relation", "verdict"),
+    [
+        (Equal(ONE, 1 + 9e-7), "holds"),
+        (Equal(ONE, 1 + 2e-6), "refuted"),
+        (Equal(ONE, 1 - 2e-6), "refuted"),
+        (Equal(ONE, ONE + 1.5e-6), "holds"),
+        (Equal(Estimate(1, 0.1), 1), "inconclusive"),
+        (Equal(Estimate(0, 1e-9), 0), "inconclusive"),
+        (Equal(Estimate(0, 1e-9), 0, scale=1), "holds"),
+        (Equal(np.ones(2), [1, 1.1], error=1e-3), "refuted"),
+        (Equal(np.ones((2, 1)), np.ones(2)), "refuted"),
+        (AtMost(ONE, 2), "holds"),
+        (AtMost(2, ONE), "refuted"),
+        (Less(ONE, 1.1), "holds"),
+        (Less(ONE, 1), "inconclusive"),
+        (Less(ONE, 0.9), "refuted"),
+        (Equal(Fraction(1, 3), Fraction(1, 3) + Fraction(1, 10**30)), "refuted"),
+        (Less(1, 1), "refuted"),
+        (Equal([True, False], (True, True)), "refuted"),
+        (Equal((x + 1) ** 2, x**2 + 2 * x + 1), "holds"),
+        (Equal((x + 1) ** 2, x**2 + 1), "refuted"),
+        (Equal(sp.Matrix([x, 0]), 0), "refuted"),
+        (Equal(sp.log(6), sp.log(2) + sp.log(3)), "holds"),
+        (Less(u / (1 + u), 1), "holds"),
+        (AtMost(1, u / (1 + u)), "refuted"),
+        (AtMost(x, 0), "inconclusive"),
+        (Less(LogSum({2: Fraction(3)}), LogSum({3: Fraction(2)})), "holds"),
+        (Equal(*CLOSE), "refuted"),
+        (Less(*CLOSE), "holds" if CLOSE[0].expression() < CLOSE[1].expression() else "refuted"),
+        (
+            Less(*CLOSE[::-1]),
+            "refuted" if CLOSE[0].expression() < CLOSE[1].expression() else "holds",
+        ),
+        (Holds(False, ""), "refuted"),
+    ],
+    ids=str,
+)
+def test_the_verdict_of_a_relation(relation, verdict):
+    assert relation.judge().verdict == verdict
+
+
+def outcome_of(attach, property):
+    claim = Claim("id", "place", "statement", paper="paper")
+    attach(claim)(property)
+    return run_check(claim.checks[0], name="id", seed=0, shrink_steps=1000)
+
+
+def on_integers(claim):
+    return claim.for_all(st.integers(0, 10**6))
+
+
+def test_instances_are_counted_once_each():
+    seen = []
+    outcome = outcome_of(on_integers, lambda n: Holds(seen.append(n) is None, ""))
+    assert outcome.verdict == "holds"
+    assert outcome.trials.conclusive == len(set(seen)) == len(seen) == outcome.check.wanted
+
+
+def test_a_violation_is_shrunk_and_the_worst_margin_is_kept():
+    outcome = outcome_of(on_integers, lambda n: AtMost(float(n), 1000.5))
+    assert outcome.verdict == "refuted"
+    assert outcome.trials.failure.arguments == (1001,)
+    assert outcome.trials.worst.excess > 1
+
+
+def refuse(_):
+    raise ToleranceError("too fine")
+
+
+@pytest.mark.parametrize(
+    ("attach", "property", "message"),
+    [
+        (lambda claim: claim.for_all(st.integers(0, 9)), lambda n: Holds(True, ""), "only 10 of"),
+        (on_integers, lambda n: Undecided("no idea"), "no idea"),
+        (on_integers, lambda n: iter(()), "only 0 of"),
+        (on_integers, refuse, "too fine"),
+        (on_integers, lambda n: Equal(np.nan, 1.0), "NaN"),
+        (lambda claim: claim.counterexample(0), lambda n: Equal(1 / n, 1), "ZeroDivisionError"),
+        (lambda claim: claim.example(evidence="exact"), lambda: Equal(1.0, 1.0), "floats"),
+        (lambda claim: claim.identity(), lambda: Equal(x * 0.5, u), "float"),
+    ],
+)
+def test_what_shows_nothing_is_inconclusive(attach, property, message):
+    outcome = outcome_of(attach, property)
+    assert outcome.verdict == "inconclusive"
+    assert message in outcome.message
