@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 import sympy as sp
-from sympy.polys.matrices import DM
 
 from dlfe.arrays import EPS, Array
 from dlfe.exact.ye import ExactDataset
+from dlfe.problems.finite import exact_rank
 from dlfe.ye import Dataset
 
 
@@ -15,12 +15,12 @@ class Reference:
     """The facts of an integer data set: exact ranks, and spectra from an SVD of the points."""
 
     def __init__(self, data: Dataset) -> None:
-        points = np.asarray(data.points, dtype=float)
+        points = data.points.astype(int)
         n, d = points.shape
         members = data.labels[:, None] == np.unique(data.labels)
         sizes = members.sum(axis=0)
-        self.r = _integer_rank(points - points[0])
-        self.q = _integer_rank(n * members.T @ points - np.outer(sizes, points.sum(axis=0)))
+        self.r = exact_rank(points - points[0])
+        self.q = exact_rank(n * members.T @ points - np.outer(sizes, points.sum(axis=0)))
 
         self.centred = points - points.mean(axis=0)
         left, spreads, right = np.linalg.svd(self.centred, full_matrices=False)
@@ -39,21 +39,12 @@ class Reference:
         return float(self.fisher_eigenvalues[:n_features].sum())
 
 
-def _integer_rank(matrix: Array) -> int:
-    _, _, pivots = DM(matrix.astype(int).tolist(), sp.ZZ).rref_den(method="FF")
-    return len(pivots)
-
-
 def exactly(data: Dataset) -> ExactDataset:
     return ExactDataset(data.points.astype(int).tolist(), data.labels.tolist())
 
 
 def floats(matrix: sp.Matrix) -> Array:
     return np.array(matrix.tolist(), dtype=float).reshape(matrix.shape)
-
-
-def general_matrix(name: str, rows: int, columns: int) -> sp.Matrix:
-    return sp.Matrix(rows, columns, lambda i, j: sp.Symbol(f"{name}_{i}_{j}", real=True))
 
 
 def labelled(points: sp.Matrix, sizes: Sequence[int]) -> ExactDataset:

@@ -6,12 +6,13 @@ from hypothesis import strategies as st
 
 from dlfe import ye
 from dlfe.arrays import EPS
+from dlfe.exact import general_matrix
 from dlfe.exact.ye import rank
 from strategies.datasets import datasets_with_matrices
 from theorems.runner import AtMost, Equal, Holds, Undecided
 from theorems.ye2008 import claim
 from theorems.ye2008.instances import ANY_DATA, SIZES, null_part
-from theorems.ye2008.reference import Reference, exactly, floats, general_matrix, labelled
+from theorems.ye2008.reference import Reference, exactly, floats, labelled
 
 scatter_sum = claim("ye-scatter-sum", "§1", "$S_t = S_b + S_w$")
 

@@ -7,12 +7,13 @@ import sympy as sp
 from hypothesis import strategies as st
 
 from dlfe import ye
+from dlfe.exact import general_matrix
 from dlfe.exact.ye import loog_member, ye_member
 from strategies.datasets import Member
 from theorems.runner import Equal, Holds
 from theorems.ye2008 import claim
 from theorems.ye2008.instances import SINGULAR_DATA, SINGULAR_MEMBERS, in_both_families
-from theorems.ye2008.reference import Reference, exactly, general_matrix, labelled
+from theorems.ye2008.reference import Reference, exactly, labelled
 
 equivalent = claim(
     "ye-loog-equivalence",

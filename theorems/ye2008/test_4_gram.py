@@ -7,10 +7,11 @@ import sympy as sp
 
 from dlfe import ye
 from dlfe.arrays import EPS
+from dlfe.exact import general_matrix
 from theorems.runner import Equal, Less
 from theorems.ye2008 import claim
 from theorems.ye2008.instances import ANY_DATA
-from theorems.ye2008.reference import Reference, general_matrix, labelled
+from theorems.ye2008.reference import Reference, labelled
 
 gram = claim(
     "ye-gram",
