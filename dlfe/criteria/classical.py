@@ -6,6 +6,7 @@ from dlfe.arrays import Array
 from dlfe.criteria.declaration import criterion
 from dlfe.estimate import Estimate
 from dlfe.measures import information_and_gradient, mutual_information
+from dlfe.measures.gradients import resolution
 from dlfe.problems import MixtureProblem, Problem
 
 
@@ -98,7 +99,7 @@ def hda(problem: Problem, A: Array) -> float:
 
 def _quick_information(problem: Problem, A: Array) -> tuple[Estimate, Array]:
     value, gradient = information_and_gradient(problem, A)
-    return Estimate(value, {1: 1e-12, 2: 1e-7}.get(A.shape[1], 5e-3)), gradient
+    return Estimate(value, resolution(A.shape[1])), gradient
 
 
 @criterion(

@@ -31,7 +31,7 @@ _ENOUGH = 0.1
 
 _CONTEST = (
     "A scores {:.9g} with a Bayes error of {.value:.7f}; "
-    "the best keeper scores {:.9g} with {.value:.7f}"
+    "keeper, the top scorer among those that lose nothing, scores {:.9g} with {.value:.7f}"
 )
 _CONTEST_CODE = """\
 scores = [float({f}(problem, B)) for B in (A, keeper)]

@@ -46,9 +46,9 @@ class StructuralLaw:
     broken: str = "!="
     narrower: None = None
 
-    def instances(self, bounds: dict[str, Any]) -> SearchStrategy[Instance]:
+    def strata(self, bounds: dict[str, Any]) -> list[SearchStrategy[Instance]]:
         models = (hog_instances, kah_instances, zil_instances)
-        return one_of([model(surplus=(None, None), **bounds) for model in models])
+        return [one_of([model(surplus=(None, None), **bounds) for model in models])]
 
     def screen(self, criterion: Criterion, instance: Instance, seed: int) -> Trial:
         wide = self.wide(criterion, instance, _rng(instance, seed))
@@ -78,11 +78,12 @@ class BayesLaw:
     """Bayes optimality under a model, which takes in the model of the `narrower` law."""
 
     statement: str
-    model: Callable[..., SearchStrategy[Instance]]
+    # Each gets an equal share of every corner, so what the model adds is never left to chance.
+    models: list[Callable[..., SearchStrategy[Instance]]]
     narrower: str | None = None
 
-    def instances(self, bounds: dict[str, Any]) -> SearchStrategy[Instance]:
-        return self.model(**bounds)
+    def strata(self, bounds: dict[str, Any]) -> list[SearchStrategy[Instance]]:
+        return [model(**bounds) for model in self.models]
 
     def screen(self, criterion: Criterion, instance: Instance, seed: int) -> Trial:
         # A criterion that ignores the basis can be searched in half the time. This is only a
@@ -145,16 +146,19 @@ LAWS: dict[str, Law] = {
         broken=">",
     ),
     "bayes-optimal-hog": BayesLaw(
-        "under HOG with m >= d, every maximiser keeps the Bayes error", hog_instances
+        "under HOG with m >= d, every maximiser keeps the Bayes error", [hog_instances]
     ),
     "bayes-optimal-kah": BayesLaw(
         "under KAH with m >= d, every maximiser keeps the Bayes error",
-        partial(kah_instances, strict=True),
+        [partial(kah_instances, strict=True, short_means=short) for short in (True, False)],
         narrower="bayes-optimal-hog",
     ),
     "bayes-optimal-zil": BayesLaw(
         "under ZIL with m >= d, every maximiser keeps the Bayes error",
-        partial(zil_instances, strict=True),
+        [
+            partial(zil_instances, strict=True, noise="dependent"),
+            partial(zil_instances, strict=True, short_means=True),
+        ],
         narrower="bayes-optimal-kah",
     ),
 }

@@ -32,7 +32,10 @@ def allotted(budget: int) -> list[tuple[dict[str, Any], int]]:
     """Each corner's bounds, and how many of `budget` instances it gets."""
     # The last gets few, since an integral in three dimensions costs as much as thirty in two.
     few = (budget + 20) // 50
-    share, extra = divmod(budget - few, len(CORNERS) - 1)
-    shares = [share + (index < extra) for index in range(len(CORNERS) - 1)]
     bounds = [_COMMON | own for own in CORNERS.values()]
-    return list(zip(bounds, [*shares, few], strict=True))
+    return list(zip(bounds, [*split(budget - few, len(CORNERS) - 1), few], strict=True))
+
+
+def split(total: int, parts: int) -> list[int]:
+    """Nearly equal shares, the larger first."""
+    return [total // parts + (index < total % parts) for index in range(parts)]

@@ -9,7 +9,7 @@ from dlfe import Criterion, Estimate, Problem, ToleranceError
 from dlfe.arrays import Array
 from strategies import Instance
 from theorems.auditing.catalogue import Law, Trial
-from theorems.auditing.corners import CORNERS, allotted
+from theorems.auditing.corners import allotted, split
 from theorems.laws.structure import OUTSIDE_DOMAIN
 from theorems.runner.relations import Holds, Relation, Undecided
 from theorems.runner.trials import explore
@@ -52,13 +52,19 @@ class Hunt:
         self._smaller: list[Instance] = []
 
     def run(self) -> None:
-        for index, (bounds, share) in enumerate(allotted(self.budget)):
-            if share and self.failure is None:
+        visits = [
+            (instances, wanted)
+            for bounds, share in allotted(self.budget)
+            for strata in [self.law.strata(bounds)]
+            for instances, wanted in zip(strata, split(share, len(strata)), strict=True)
+        ]
+        for index, (instances, wanted) in enumerate(visits):
+            if wanted and self.failure is None:
                 explore(
                     self._attempt,
-                    tuples(self.law.instances(bounds)),
-                    wanted=share,
-                    seed=self.seed * len(CORNERS) + index,
+                    tuples(instances),
+                    wanted=wanted,
+                    seed=self.seed * len(visits) + index,
                     shrink_steps=_SHRINK_STEPS,
                 )
         # Shrinking only screens its instances, so go back until one stands up to a full check.

@@ -144,7 +144,8 @@ class _Hearing:
         self.keepers.append(keeper)
         to_beat = estimate(self.criterion, self.problem, keeper.matrix)
         beaten = True
-        for summit, error in sorted(losers, key=lambda loser: -loser[1].value):
+        losers.sort(key=lambda loser: -loser[1].value)
+        for summit, error in self._axis_aligned(*losers[0]) + losers:
             score = estimate(self.criterion, self.problem, summit.matrix)
             lead = 0.0 if score.value == to_beat.value else score.value - to_beat.value
             resolution = score.error + to_beat.error
@@ -180,11 +181,22 @@ class _Hearing:
         loss = hda(self.problem, keeper.matrix) - hda(self.problem, loser.matrix)
         return max(gap**2, loss) * max(1.0, self.search.range)
 
+    def _nearest_axes(self, A: Array) -> Array:
+        return np.eye(len(A))[:, np.sort(qr(A.T, pivoting=True)[2][: self.m])]
+
+    def _axis_aligned(self, loser: Maximum, error: Estimate) -> list[tuple[Maximum, Estimate]]:
+        """The nearest coordinate axes, if they score as high and lose as much: easier to read."""
+        axes = self._nearest_axes(loser.matrix)
+        value = self.search.score(axes).value
+        if value < loser.value - self._closeness(loser.value):
+            return []
+        own = self._error(axes)
+        return [(Maximum(axes, value, loser.reason), own)] if own.value >= error.value else []
+
     def _readable(self, summit: Maximum, value: float) -> Maximum:
         """The same span in the basis nearest to the axes, unless that changes the score."""
-        projector = summit.matrix @ summit.matrix.T
-        axes = np.sort(qr(projector, pivoting=True)[2][: self.m])
-        matrix = orthonormalize(projector[:, axes])
+        A = summit.matrix
+        matrix = orthonormalize(A @ A.T @ self._nearest_axes(A))
         again = self.criterion(self.problem, matrix)
         if isclose(again, value, rel_tol=1e-12):
             return Maximum(matrix, again, summit.reason)
