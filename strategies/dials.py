@@ -2,7 +2,7 @@
 
 Each byte is a dial whose lowest setting is the simplest: a size, a kind, or how much of one block
 of integers is kept. Shrinking turns the dials down one by one. The last bytes say which integers
-fill the blocks. A draw for each entry would cost ten times as much, would overflow Hypothesis's
+fill the blocks. A draw for each entry would be much slower, would overflow Hypothesis's
 buffer near n = 50, and would let its mutator spend most examples on near copies.
 """
 

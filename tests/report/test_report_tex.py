@@ -57,6 +57,11 @@ def test_a_formula_that_cannot_be_read_is_shown_as_written(tex):
     assert (code.tag, code.text) == ("code", tex)
 
 
+def test_punctuation_stays_with_its_formula():
+    (math,) = parsed("so $a$, then")
+    assert ("".join(math.itertext()), math.tail) == ("a,", " then")
+
+
 def test_markup_stays_text():
     page = parsed(r"<script>1 & 2</script> $a<b \text{<img>}$ costs 5$")
     assert {element.tag for element in page.iter()} == {"p", "math", "mi", "mo", "mtext"}

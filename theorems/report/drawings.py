@@ -28,7 +28,7 @@ def draw_classes(axes: Axes, centres: Array, shapes: Array, labels: Labels, sour
     reach = 1.15 * abs(axes.dataLim.get_points()).max()
     for name, angle in (("s", source), ("ζ", (source + np.pi / 2) % np.pi)):
         along, across = direction(angle)[:, 0], direction(angle + np.pi / 2)[:, 0]
-        x, y = 1.25 * reach * along
+        x, y = 1.2 * reach * along
         axes.annotate("", (x, y), (-x, -y), arrowprops={"arrowstyle": "->"})
         axes.text(1.07 * x, 1.07 * y, name, ha="center", va="center", style="italic", size=13)
         for centre, shape, label in zip(centres, shapes, labels, strict=True):

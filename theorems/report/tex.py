@@ -22,15 +22,19 @@ class Atom(NamedTuple):
 
 def typeset(text: str) -> str:
     """All else is escaped. A formula that cannot be read is shown as it was written."""
-    pieces = re.split(r"\$([^$]+)\$", text)
-    return "".join(_formula(piece) if i % 2 else escape(piece) for i, piece in enumerate(pieces))
+    first, *rest = re.split(r"\$([^$]+)\$([.,;:]?)", text)
+    return escape(first) + "".join(
+        _formula(tex, stop) + escape(words)
+        for tex, stop, words in zip(rest[::3], rest[1::3], rest[2::3], strict=True)
+    )
 
 
-def _formula(tex: str) -> str:
+def _formula(tex: str, stop: str) -> str:
+    """The punctuation that follows goes inside, so that it never starts a line."""
     try:
         atoms = _row(TOKEN.findall(tex + " }")[::-1], whole=True)
     except (ValueError, KeyError, IndexError):
-        return f'<code class="tex">{escape(tex)}</code>'
+        return f'<code class="tex">{escape(tex)}</code>{stop}'
     # Browsers never break a <math> element, so end one wherever a line may break.
     lines, depth = [""], 0
     for role, markup in atoms:
@@ -38,6 +42,7 @@ def _formula(tex: str) -> str:
         depth += (role == "opener") - (role == "closer")
         if len(atoms) > UNBROKEN and depth == 0 and role in ("relation", "binary", "comma"):
             lines.append("")
+    lines[-1] += stop and f"<mtext>{stop}</mtext>"
     return "<wbr>".join(f"<math>{line}</math>" for line in lines if line)
 
 
