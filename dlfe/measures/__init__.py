@@ -13,8 +13,8 @@ from dlfe.measures.entropies import (
     mutual_information,
     negentropy,
 )
+from dlfe.measures.expectations import expectation
 from dlfe.measures.gradients import information_and_gradient, negentropy_and_gradient
-from dlfe.measures.integrals import expectation
 from dlfe.measures.tolerance import ToleranceError
 
 __all__ = [

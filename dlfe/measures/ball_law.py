@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from math import exp, lgamma, pi
 from typing import NamedTuple
 
 import numpy as np
 
 from dlfe.arrays import EPS, Array, Labels
-from dlfe.measures.laws import FLOOR, ROUNDINGS, Chart, by_class, membership, subsets
+from dlfe.measures.laws import FLOOR, ROUNDINGS, Chart, Sampler, by_class, membership, subsets
 from dlfe.measures.panels import Panels, enumerate_ragged
 
 
@@ -45,14 +46,16 @@ class BallLaw:
     def sections(self) -> BallSections:
         return self._whole
 
-    def draw(self, part: int, normals: Array) -> Array:
-        # A uniform point of the sphere, less two coordinates, is uniform in the ball.
-        unit = normals[: len(self.basis)] / np.linalg.norm(normals, axis=0)
-        return self.centres[part, :, None] + self.radii[part] * unit
+    def sampler(self) -> Sampler:
+        def sample(normals: Array) -> Iterator[tuple[Array, Array]]:
+            # A uniform point of the sphere, less two coordinates, is uniform in the ball.
+            unit = normals[: len(self.basis)] / np.linalg.norm(normals, axis=0)
+            for centre, radius in zip(self.centres, self.radii, strict=True):
+                points = centre[:, None] + radius * unit
+                distances = ((points - self.centres[:, :, None]) ** 2).sum(axis=1)
+                yield points, self._whole.joint_at(self._whole.squares - distances)
 
-    def joint(self, points: Array) -> Array:
-        squares = ((points - self.centres[:, :, None]) ** 2).sum(axis=1)
-        return self._whole.joint_at(self.radii[:, None] ** 2 - squares)
+        return sample
 
 
 class BallSections(NamedTuple):

@@ -1,6 +1,6 @@
 """The Bayes error."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from dlfe.arrays import Array
 from dlfe.estimate import Estimate
@@ -14,10 +14,11 @@ from dlfe.measures.integrals import (
     joint_table,
     law_of,
 )
+from dlfe.measures.line import error_on_a_line
 from dlfe.measures.nested import Scheme
 from dlfe.measures.tolerance import KINKED, check_met, check_tolerance
 from dlfe.measures.two_gaussians import is_two_gaussians, two_gaussian_error
-from dlfe.problems import BallProblem, FiniteProblem, Problem
+from dlfe.problems import BallProblem, FiniteProblem, GaussianProblem, Problem
 
 # From this tolerance up, mixtures in three dimensions are quicker by quasi-Monte Carlo.
 _SAMPLED = 3e-4
@@ -30,6 +31,8 @@ def bayes_error(problem: Problem, tol: float | None = None) -> Estimate:
     elif is_two_gaussians(problem):
         law = GaussianLaw(*problem.components)
         found = two_gaussian_error(law, check_tolerance(tol, 1, KINKED))
+    elif isinstance(problem, GaussianProblem) and problem.dimension == 1:
+        found = error_on_a_line(problem.components)
     else:
         aim = check_tolerance(tol, problem.dimension, KINKED)
         found = integral(law_of(problem), lost_mass, aim, _scheme(problem, aim))
@@ -37,7 +40,7 @@ def bayes_error(problem: Problem, tol: float | None = None) -> Estimate:
     return check_met(Estimate(value, found.error), tol)
 
 
-def lost_mass(joint: Array, _: Sequence[Array] = ()) -> Array:
+def lost_mass(joint: Array, _: Iterable[Array] = ()) -> Array:
     """The density of all classes but the likeliest."""
     return joint.sum(axis=0) - joint.max(axis=0)
 

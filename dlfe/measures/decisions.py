@@ -7,13 +7,12 @@ import numpy as np
 from scipy.special import ndtr
 
 from dlfe.arrays import Array
-from dlfe.measures.gaussian_law import GaussianSections
+from dlfe.measures.gaussian_sections import GaussianSections
 from dlfe.measures.laws import by_class, subsets
-from dlfe.measures.nested import BATCH
 from dlfe.measures.panels import Panels
 
 # Beyond this many standard deviations there is no mass that float64 could add to the rest.
-_REACH = 10
+REACH = 10
 _CELLS = 8
 
 
@@ -30,7 +29,7 @@ def error_between_roots(sections: GaussianSections, tol: Array) -> Array:
     pivot = -(ratio * shift + np.copysign(root, shift))
     with np.errstate(all="ignore"):
         roots = means[a] + spreads[a] * np.array([pivot / bend, (shift * shift + lead) / pivot])
-    low, high = (means - _REACH * spreads).min(axis=0), (means + _REACH * spreads).max(axis=0)
+    low, high = (means - REACH * spreads).min(axis=0), (means + REACH * spreads).max(axis=0)
     cuts = np.concatenate([low[None], *np.fmin(np.fmax(roots, low), high), high[None]])
     cuts.sort(axis=0)
     standard = ((cuts[1:] + cuts[:-1]) / 2 - means[:, None]) / spreads[:, None]
@@ -49,8 +48,7 @@ def error_by_subdivision(sections: GaussianSections, tol: Array) -> Array:
     # A line has at most about 2J boundaries, and only cells at a boundary lose anything.
     allowed = tol / (4 * n_parts)
     errors = masses.sum(axis=0)
-    batch = BATCH // (_CELLS * n_parts) + 1
-    waiting = sections.panels(allowed, _CELLS / 2)[0].batches(batch)
+    waiting = sections.panels(allowed, _CELLS / 2)[0].batches(_CELLS * n_parts)
     while waiting:
         panels = waiting.pop()
         line, edges = panels.line, panels.edges(_CELLS)
@@ -64,7 +62,9 @@ def error_by_subdivision(sections: GaussianSections, tol: Array) -> Array:
         won = signs * masses[:, line[row]] * ndtr(standard[:, row, edge])
         errors -= np.bincount(line[row], won.sum(axis=0), len(tol))
         row, cell = np.nonzero(undecided)
-        waiting += Panels(line[row], edges[row, cell], edges[row, cell + 1]).batches(batch)
+        waiting += Panels(line[row], edges[row, cell], edges[row, cell + 1]).batches(
+            _CELLS * n_parts
+        )
     return errors
 
 

@@ -1,6 +1,6 @@
 """Entropies, mutual information and negentropies, in nats. Numbers are the 2004 paper's."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import e, fsum, log, pi
 
 import numpy as np
@@ -11,7 +11,7 @@ from dlfe.estimate import Estimate
 from dlfe.measures.gaussian_law import GaussianLaw
 from dlfe.measures.grid import lay_grid
 from dlfe.measures.integrals import SCHEMES, finite_sum, integral, joint_table, law_of
-from dlfe.measures.laws import Law, condition
+from dlfe.measures.laws import Law, condition, inverse
 from dlfe.measures.line import equivocation_on_a_line
 from dlfe.measures.tolerance import SMOOTH, check_met, check_tolerance
 from dlfe.measures.two_gaussians import is_two_gaussians, two_gaussian_equivocation
@@ -48,13 +48,14 @@ def _equivocation(problem: Problem, tol: float | None, prior: Estimate) -> Estim
         found = two_gaussian_equivocation(law, check_tolerance(tol, 1, SMOOTH))
     else:
         aim = check_tolerance(tol, problem.dimension, SMOOTH)
-        on_a_line = isinstance(problem, MixtureProblem) and problem.dimension == 1
-        quick = equivocation_on_a_line(problem.components, aim) if on_a_line else None
+        quick = None
+        if isinstance(problem, MixtureProblem) and problem.dimension == 1:
+            quick = equivocation_on_a_line(problem.components, aim)
         found = quick or entropy_integral(law_of(problem), aim, of_posterior=True)
     return Estimate(min(max(found.value, 0), prior.value), found.error)
 
 
-def posterior_entropy(joint: Array, _: Sequence[Array] = ()) -> Array:
+def posterior_entropy(joint: Array, _: Iterable[Array] = ()) -> Array:
     """p(x) times the entropy of p(class | x)."""
     return np.einsum("k...,k...->...", joint, np.log(joint.sum(axis=0) / joint))
 
@@ -104,7 +105,7 @@ def _quadratic_form(normals: Array) -> Array:
     return (normals * normals - 1).sum(axis=0) / 2
 
 
-def density_entropy(joint: Array, _: Sequence[Array] = ()) -> Array:
+def density_entropy(joint: Array, _: Iterable[Array] = ()) -> Array:
     """-p(x) log p(x)."""
     density = joint.sum(axis=0)
     return -density * np.log(density)
@@ -123,7 +124,8 @@ def conditional_gaussian_entropy(problem: Problem, tol: float | None = None) -> 
 def _gaussian_entropy(covariance: Array) -> Estimate:
     factor = check_nonsingular(covariance)
     terms = log(2 * pi * e) / 2 + np.log(factor.diagonal())
-    return finite_sum(terms) + Estimate(0, 2 * EPS * condition(covariance, np.linalg.inv(factor)))
+    rounding = 2 * EPS * float(condition(covariance, inverse(factor)))
+    return finite_sum(terms) + Estimate(0, rounding)
 
 
 def negentropy(problem: Problem, tol: float | None = None) -> Estimate:
@@ -154,7 +156,7 @@ def _averaged(problem: Problem, per_class: Sequence[Estimate]) -> Estimate:
 def check_nonsingular(covariance: Array) -> Array:
     """Its Cholesky factor."""
     try:
-        return np.linalg.cholesky(covariance)
+        return np.linalg.cholesky(covariance).astype(float)
     except np.linalg.LinAlgError:
         raise ValueError(
             "problem has a singular covariance, so its Gaussian entropy is -infinity; "

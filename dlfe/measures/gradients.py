@@ -6,7 +6,7 @@ of the second sums to 0 over the classes at every y, so no rule's error can move
 """
 
 from functools import cache
-from math import e, log, pi
+from math import e, pi
 
 import numpy as np
 from scipy.special import entr
@@ -16,9 +16,8 @@ from dlfe.measures.entropies import density_entropy, posterior_entropy
 from dlfe.measures.gaussian_law import GaussianLaw
 from dlfe.measures.grid import lay_grid
 from dlfe.measures.integrals import check_mixture
-from dlfe.measures.laws import FLOOR
-from dlfe.measures.nested import BATCH
-from dlfe.measures.panels import lobatto
+from dlfe.measures.laws import floored_exp
+from dlfe.measures.panels import batches, lobatto
 from dlfe.measures.sobol import sobol_normals
 from dlfe.problems import Problem
 
@@ -58,18 +57,14 @@ def _entropy_and_gradient(
     count, m = len(weights), A.shape[1]
     means, crossed = means - problem.mean, covariances @ A
     law = GaussianLaw(weights, means @ A, A.T @ crossed, labels * of_posterior)
-    log_peaks = np.log(weights / law.factors.diagonal(axis1=1, axis2=2).prod(axis=1))
-    log_peaks -= m / 2 * log(2 * pi)
+    log_peaks = law.log_peaks[:, None]
     # Class k's joint density has the gradient -pull[k] @ (density of each part · its z).
     pull = np.einsum("kj,jba->kajb", law.members, law.inverses).reshape(-1, count * m)
     value, moments = 0.0, np.zeros((count * (m + 1), len(law.members) * m))
     points, cells = _nodes(law, of_posterior)
-    batch = BATCH // (count * m) + 1
-    for start in range(0, points.shape[1], batch):
-        at = slice(start, start + batch)
+    for at in batches(points.shape[1], count * m):
         standard = law.inverses @ (points[:, at] - law.means[:, :, None])
-        logs = log_peaks[:, None] - np.einsum("jaN,jaN->jN", standard, standard) / 2
-        parts = np.exp(np.maximum(logs, FLOOR))
+        parts = floored_exp(log_peaks - np.einsum("jaN,jaN->jN", standard, standard) / 2)
         joint = law.members @ parts
         density = joint.sum(axis=0)
         volumes = (weights / _DRAWS).repeat(_DRAWS)[at] / density if cells is None else cells[at]
@@ -79,7 +74,7 @@ def _entropy_and_gradient(
         scores = slopes * (volumes / joint)[:, None]
         if of_posterior:
             scores -= slopes.sum(axis=0) * (volumes / density)
-        value += volumes @ (posterior_entropy if of_posterior else density_entropy)(joint)
+        value += float(volumes @ (posterior_entropy if of_posterior else density_entropy)(joint))
         scores = scores.reshape(-1, len(volumes))
         moments[:count] += parts @ scores.T
         moments[count:] += moved @ scores.T
@@ -122,5 +117,5 @@ def _panel_nodes(
 def _normals(m: int) -> Array:
     """Fixed normal points, with exactly the right mean and covariance."""
     normals = sobol_normals(m, 0, _DRAWS, 1)
-    normals -= normals.mean(axis=1, keepdims=True)
+    normals = normals - normals.mean(axis=1, keepdims=True)
     return np.linalg.solve(np.linalg.cholesky(normals @ normals.T / _DRAWS), normals)

@@ -12,9 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from dlfe.arrays import Array, Labels
-from dlfe.measures.gaussian_law import GaussianLaw, GaussianSections
-from dlfe.measures.nested import BATCH, CUTOFF
-from dlfe.measures.panels import enumerate_ragged
+from dlfe.measures.gaussian_law import GaussianLaw
+from dlfe.measures.gaussian_sections import GaussianSections
+from dlfe.measures.nested import CUTOFF
+from dlfe.measures.panels import batches, enumerate_ragged
 
 _BLOCK = np.arange(16.0)
 
@@ -37,9 +38,8 @@ class Grid(NamedTuple):
     volume: float  # of one point's cell
 
     def batches(self) -> Iterator[tuple[Labels, Array]]:
-        batch = BATCH // (len(_BLOCK) * self.sections.size) + 1
-        for start in range(0, len(self.line), batch):
-            yield self.line[start : start + batch], self.x[start : start + batch]
+        for at in batches(len(self.line), len(_BLOCK) * self.sections.size):
+            yield self.line[at], self.x[at]
 
 
 def lay_grid(law: GaussianLaw, tol: float, overlap: bool, most: float) -> Grid | None:
@@ -55,7 +55,7 @@ def lay_grid(law: GaussianLaw, tol: float, overlap: bool, most: float) -> Grid |
     for step in steps.tolist():
         # Outer axes go point by point, since each of their points is a whole line or plane.
         block = _BLOCK if sections.free == 1 else _BLOCK[:1]
-        low, high = sections.extents(CUTOFF * tol / (volume * max(sections.count, 1)))
+        low, high = sections.extents(CUTOFF * tol / (volume * max(sections.log_masses.shape[1], 1)))
         low, high = np.sort(low, axis=0)[int(overlap)], -np.sort(-high, axis=0)[int(overlap)]
         counts = np.ceil(np.fmax(high - low, 0) / (step * len(block)))
         if counts.sum() * len(block) * len(_BLOCK) ** (sections.free - 1) > most:

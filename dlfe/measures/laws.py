@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, lru_cache
 from itertools import combinations
-from typing import Protocol, Self
+from typing import Protocol, Self, cast
 
 import numpy as np
 
-from dlfe.arrays import Array, Labels
+from dlfe.arrays import Array, Labels, frozen
 from dlfe.measures.panels import Panels
 
 # (joint densities p(class, x) of shape (K, ...), the coordinates of x) -> values to integrate
-Integrand = Callable[[Array, Sequence[Array]], Array]
+Integrand = Callable[[Array, Iterable[Array]], Array]
 # (line (P,), panel coordinate (P, N)) -> (position on the axis, its derivative)
 Chart = Callable[[Labels, Array], tuple[Array, Array | float]]
+# normals (normals, N) -> for each part, its draws' coordinates and joint densities (K, N)
+Sampler = Callable[[Array], Iterator[tuple[Iterable[Array], Array]]]
 
 # Densities are kept above e^FLOOR, so that their logarithms and ratios are finite.
 FLOOR = -600.0
@@ -60,16 +62,22 @@ class Law(Protocol):
 
     def sections(self) -> Sections: ...
 
-    def draw(self, part: int, normals: Array) -> Array:
-        """(normals, N) -> (n, N)."""
+    def sampler(self) -> Sampler: ...
 
-    def joint(self, points: Array) -> Array:
-        """(n, N) -> (K, N)."""
+
+def floored_exp(logs: Array) -> Array:
+    """Densities from their logarithms, in place."""
+    return np.exp(np.maximum(logs, FLOOR, out=logs), out=logs)
 
 
 def membership(labels: Labels) -> Array:
     """(K, J): 1 where the part belongs to the class."""
-    return np.eye(max(labels.tolist()) + 1).take(labels, axis=1)
+    return _membership(tuple(labels.tolist()))
+
+
+@lru_cache(maxsize=256)
+def _membership(labels: tuple[int, ...]) -> Array:
+    return frozen(np.eye(max(labels) + 1).take(labels, axis=1))
 
 
 def by_class(members: Array, densities: Array) -> Array:
@@ -81,6 +89,17 @@ def by_class(members: Array, densities: Array) -> Array:
 def subsets(count: int, size: int) -> Labels:
     """One row for each way to choose `size` of `count` parts."""
     return np.array(list(combinations(range(count), size)), dtype=np.intp).reshape(-1, size)
+
+
+# On a line, a call to LAPACK would cost ten times the arithmetic that it stands for.
+def cholesky(matrices: Array) -> Array:
+    return cast(
+        Array, np.sqrt(matrices) if matrices.shape[-1] == 1 else np.linalg.cholesky(matrices)
+    )
+
+
+def inverse(matrices: Array) -> Array:
+    return cast(Array, 1 / matrices if matrices.shape[-1] == 1 else np.linalg.inv(matrices))
 
 
 def condition(covariances: Array, inverse_factors: Array) -> Array:

@@ -15,8 +15,6 @@ _ON_PANELS = 0.5
 _ON_THE_REST = 0.25  # inner integrals, the tails, and what hides between nodes
 # The share of the tolerance that is a negligible mass. An entropy is up to 40 times its mass.
 CUTOFF = 1e-3
-# Numbers in one array: small enough to stay in the cache.
-BATCH = 2**14
 
 
 class Scheme(NamedTuple):
@@ -63,5 +61,4 @@ def _integrate(
             values = _integrate(sections.fix(line, x), flats, integrand, tols, scheme)[0]
         return rule.integrate(values.reshape(x.shape) * stretch, high - low)
 
-    batch = BATCH // (scheme.order * sections.size) + 1
-    return refine(on_panels, panels, _ON_PANELS * tol, batch)
+    return refine(on_panels, panels, _ON_PANELS * tol, scheme.order * sections.size)

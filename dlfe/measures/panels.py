@@ -13,6 +13,8 @@ from dlfe.measures.tolerance import ToleranceError
 # Bisection gives up after this many rounds, or with this many times the panels it began with.
 _ROUNDS = 60
 _GROWTH = 200
+# Numbers in one array: few enough to stay in the cache.
+_BATCH = 2**14
 
 
 class Lobatto(NamedTuple):
@@ -35,7 +37,8 @@ class Lobatto(NamedTuple):
 @cache
 def lobatto(order: int) -> Lobatto:
     nodes = np.r_[-1, legendre.Legendre.basis(order - 1).deriv().roots(), 1]
-    return Lobatto((nodes + 1) / 2, np.linalg.inv(legendre.legvander(nodes, order - 1)).T)
+    expansion = np.linalg.inv(legendre.legvander(nodes, order - 1)).T
+    return Lobatto((nodes + 1) / 2, expansion.astype(float))
 
 
 def unresolved(coefficients: Array) -> Array:
@@ -68,8 +71,14 @@ class Panels(NamedTuple):
         return self.low[:, None] * (1 - share) + self.high[:, None] * share
 
     def batches(self, size: int) -> list["Panels"]:
-        starts = range(0, len(self.line), size)
-        return [Panels(*(field[start : start + size] for field in self)) for start in starts]
+        slices = batches(len(self.line), size)
+        return [Panels(self.line[at], self.low[at], self.high[at]) for at in slices]
+
+
+def batches(count: int, size: int) -> list[slice]:
+    """Slices that cover `count` items of `size` numbers each, a cacheful at a time."""
+    step = _BATCH // size + 1
+    return [slice(start, start + step) for start in range(0, count, step)]
 
 
 def enumerate_ragged(counts: Array) -> tuple[Labels, Array]:
@@ -82,19 +91,18 @@ def enumerate_ragged(counts: Array) -> tuple[Labels, Array]:
 Rule = Callable[[Labels, Array, Array], tuple[Array, Array]]
 
 
-def refine(rule: Rule, panels: Panels, tol: Array, batch: int) -> tuple[Array, Array]:
+def refine(rule: Rule, panels: Panels, tol: Array, size: int) -> tuple[Array, Array]:
     """The integral along each line and its error, bisecting until that is within the line's `tol`.
 
-    `rule` sees at most `batch` panels at a time, which bounds the memory.
+    `rule` needs `size` numbers for a panel, and sees few panels at a time, which bounds the memory.
     """
     count = len(tol)
     total, spent = np.zeros((2, count))
     origin, low, high = np.arange(len(panels.line)), panels.low, panels.high
     for _ in range(_ROUNDS):
         values, errors = np.empty((2, len(origin)))
-        for start in range(0, len(origin), batch):
-            part = slice(start, start + batch)
-            values[part], errors[part] = rule(origin[part], low[part], high[part])
+        for at in batches(len(origin), size):
+            values[at], errors[at] = rule(origin[at], low[at], high[at])
         line = panels.line[origin]
         error = spent + np.bincount(line, errors, count)
         met = error <= tol

@@ -2,26 +2,26 @@
 
 from collections.abc import Callable
 from functools import cache, lru_cache
+from itertools import pairwise
 from math import log, sqrt
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtri, stdtrit
 
-from dlfe.arrays import Array
+from dlfe.arrays import Array, frozen
 from dlfe.estimate import Estimate
 from dlfe.measures.laws import Integrand, Law
-from dlfe.measures.nested import BATCH
 from dlfe.measures.tolerance import ToleranceError
 
-_REPLICATES = 32
+_REPLICATES = 64
 # The sample doubles until the tolerance is met. Eleven looks, each with two ways to be wrong,
 # stay under 1e-8 a call.
-_SIZES = [2**power for power in range(7, 18)]
+_SIZES = [2**power for power in range(6, 17)]
 _RISK = 4e-10
 _QUANTILE = -float(stdtrit(_REPLICATES - 1, _RISK / 2))
 _BITS = 30
-_MAX_NORMALS = 64
+_MAX_NORMALS = 32
 
 
 def sobol_integral(
@@ -32,16 +32,14 @@ def sobol_integral(
     `control` is a function of the normal numbers with mean 0, to subtract from each draw's value.
     """
     check_normals(law.normals)
+    sample = law.sampler()
     sums, largest = np.zeros(_REPLICATES), 0.0
-    step = BATCH // (len(law.weights) * _REPLICATES) + 1
-    for start, size in zip([0, *_SIZES], _SIZES, strict=False):
-        for first in range(start, size, step):
-            normals = sobol_normals(law.normals, first, min(first + step, size), _REPLICATES)
+    for start, size in pairwise([0, *_SIZES]):
+        for first in range(start, size, _SIZES[0]):
+            normals = sobol_normals(law.normals, first, first + _SIZES[0], _REPLICATES)
             offset = control(normals) if control else 0
-            for part, weight in enumerate(law.weights):
-                points = law.draw(part, normals)
-                joint = law.joint(points)
-                values = integrand(joint, list(points)) / joint.sum(axis=0) - offset
+            for weight, (points, joint) in zip(law.weights, sample(normals), strict=True):
+                values = integrand(joint, points) / joint.sum(axis=0) - offset
                 sums += weight * values.reshape(_REPLICATES, -1).sum(axis=1)
                 largest = max(largest, weight * np.ptp(values), weight)
         # A region that no draw has reached adds nothing to the spread, but may add to the mean.
@@ -57,14 +55,15 @@ def sobol_integral(
     )
 
 
+@lru_cache(maxsize=64)
 def sobol_normals(dimension: int, start: int, stop: int, replicates: int) -> Array:
     """(dimension, replicates · points): Sobol points start..stop under fixed random shifts."""
     digits = _digits(dimension, (stop - 1).bit_length())[:, None, start:stop]
     shifted = digits ^ _shifts(dimension)[:, :replicates]
-    return ndtri((shifted.reshape(dimension, -1) + 0.5) / 2**_BITS)
+    return frozen(ndtri((shifted.reshape(dimension, -1) + 0.5) / 2**_BITS))
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=8)
 def _digits(dimension: int, power: int) -> NDArray[np.int32]:
     from scipy.stats import qmc
 

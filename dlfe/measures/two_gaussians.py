@@ -68,5 +68,5 @@ def _transform_integral(
         return (coefficients * moments).sum(axis=1).real * widths, unresolved(coefficients) * widths
 
     cuts = np.r_[0, 2.0 ** np.arange(-2, max(ceil(log2(end)), 0) + 1)]
-    values, errors = refine(on_panels, Panels.between(cuts[None]), np.array([tol / 2]), len(cuts))
+    values, errors = refine(on_panels, Panels.between(cuts[None]), np.array([tol / 2]), _ORDER)
     return Estimate(values[0], errors[0] + tol / 4 + law.rounding)

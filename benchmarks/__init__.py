@@ -1,0 +1,1 @@
+"""Side-by-side speed comparisons. Run them all with `python -m benchmarks`."""

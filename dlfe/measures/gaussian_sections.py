@@ -1,0 +1,99 @@
+"""A Gaussian mixture on many parallel flats: what is left once leading coordinates are fixed."""
+
+from __future__ import annotations
+
+from math import ceil, comb, pi, sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from dlfe.arrays import Array, Labels
+from dlfe.measures.laws import Chart, by_class, floored_exp
+from dlfe.measures.panels import Panels
+
+
+class GaussianSections(NamedTuple):
+    """B Gaussian bumps on L flats: the J parts, then the overlaps of up to `free` of them.
+
+    Two thin parts that cross give the outer integrand a narrow bump that neither's marginal
+    shows, so the overlaps have their say in the panels.
+    """
+
+    members: Array
+    log_masses: Array  # (B, L)
+    means: Array  # (free, B, L)
+    factors: Array  # (B, free, free)
+
+    @property
+    def free(self) -> int:
+        return len(self.means)
+
+    @property
+    def size(self) -> int:
+        return len(self.factors)
+
+    @property
+    def spreads(self) -> Array:
+        """(B, 1): standard deviations along the next axis."""
+        return self.factors[:, 0, :1]
+
+    def extents(self, negligible: Array | float) -> tuple[Array, Array]:
+        """(B, L): the ends of each bump along the next axis, or NaN if all of it is negligible."""
+        depth = self.log_masses - np.log(negligible / self.members.shape[1])
+        reach = self.spreads * np.sqrt(2 * np.where(depth > 0, depth, np.nan))
+        return self.means[0] - reach, self.means[0] + reach
+
+    def panels(self, negligible: Array, width: float) -> tuple[Panels, Chart]:
+        low, high = self.extents(negligible)
+        # Each bump cuts at the multiples of a power of 2, so that similar bumps share their cuts.
+        step = np.exp2(np.floor(np.log2(width * self.spreads)))
+        first, last = np.floor(low / step), np.ceil(high / step)
+        count = ceil(np.fmax.reduce(last - first, axis=None, initial=0)) + 1
+        cuts = np.minimum(first.T[..., None] + np.arange(count), last.T[..., None]) * step
+        cuts = cuts.reshape(len(negligible), -1)
+        cuts = np.minimum(cuts, np.fmax.reduce(high)[:, None])
+        cuts = np.maximum(cuts, np.fmin.reduce(low)[:, None])
+        cuts.sort()
+        return Panels.between(cuts), _unmapped
+
+    def standardise(self, line: Labels, x: Array) -> Array:
+        """(B, P, N): x in each bump's standard units."""
+        standard = x - self.means[0].take(line, axis=1)[..., None]
+        standard *= 1 / self.spreads[:, None]
+        return standard
+
+    def _log_densities(self, line: Labels, standard: Array) -> Array:
+        log_peaks = self.log_masses.take(line, axis=1) - np.log(sqrt(2 * pi) * self.spreads)
+        logs = standard * standard
+        logs *= -0.5
+        logs += log_peaks[..., None]
+        return logs
+
+    def densities(self, line: Labels, standard: Array) -> Array:
+        """(B, P, N): each bump's weighted density along the next axis."""
+        return floored_exp(self._log_densities(line, standard))
+
+    def fix(self, line: Labels, x: Array) -> GaussianSections:
+        kept = sum(comb(self.members.shape[1], size) for size in range(1, self.free))
+        factors = self.factors[:kept]
+        outer = GaussianSections(
+            self.members, self.log_masses[:kept], self.means[:, :kept], factors
+        )
+        standard = outer.standardise(line, x)
+        means = (
+            outer.means[1:].take(line, axis=2)[..., None]
+            + factors[:, 1:, 0].T[..., None, None] * standard
+        )
+        return GaussianSections(
+            self.members,
+            outer._log_densities(line, standard).reshape(len(factors), x.size),
+            means.reshape(self.free - 1, len(factors), x.size),
+            factors[:, 1:, 1:],
+        )
+
+    def joint(self, line: Labels, x: Array) -> Array:
+        return by_class(self.members, self.densities(line, self.standardise(line, x)))
+
+
+def _unmapped(line: Labels, x: Array) -> tuple[Array, float]:
+    return x, 1.0
