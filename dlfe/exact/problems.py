@@ -77,6 +77,10 @@ class Mixture(Moments):
             for parts, prior in zip(self._members, self.priors, strict=True)
         ]
 
+    def __repr__(self) -> str:
+        means, covariances = [list(m) for m in self.centres], [S.tolist() for S in self.spreads]
+        return f"Mixture({self.weights}, {means}, {covariances}, {self.labels})"
+
     def numeric(self) -> MixtureProblem:
         """The same problem in float64. It must have no free symbols."""
         means = np.array(self.centres, dtype=float)[:, :, 0]

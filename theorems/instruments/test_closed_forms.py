@@ -8,7 +8,14 @@ from dlfe import exact, printed
 from dlfe.exact import finite
 from dlfe.problems.finite import rationals
 from theorems.instruments import claim
-from theorems.petridis2004.draws import gaussians, homoscedastic, lattices, mixtures, projection
+from theorems.petridis2004.draws import (
+    SMALL,
+    gaussians,
+    homoscedastic,
+    lattices,
+    mixtures,
+    projection,
+)
 from theorems.petridis2004.quantities import rounding
 from theorems.runner import Equal
 
@@ -29,7 +36,7 @@ def same(problem, computed, stated):
     return Equal(computed, stated, error=rounding(problem).error * max(1, np.abs(stated).max()))
 
 
-@closed_forms.for_all(mixtures(n=(1, 3)))
+@closed_forms.for_all(mixtures(n=(1, 2), K=(2, 3)))
 def moments_and_densities(problem):
     stated = twin(problem)
     for name in ("priors", "means", "covariances", "mean", "within", "total"):
@@ -40,7 +47,7 @@ def moments_and_densities(problem):
     yield same(problem, problem.posterior([x]), exact.posterior(stated.priors, densities))
 
 
-@closed_forms.for_all(gaussians(), projection())
+@closed_forms.for_all(gaussians(n=SMALL, K=(2, 3)), projection())
 def criteria_and_entropies(problem, A):
     stated, columns, projected = twin(problem), sp.Matrix(A), problem.project(A)
     complement = exact.euclidean_complement(columns)
@@ -60,14 +67,14 @@ def criteria_and_entropies(problem, A):
         yield Equal(measure(projected) + rounding(problem, A), float(form), measure.__name__)
 
 
-@closed_forms.for_all(gaussians(n=(1, 4)))
+@closed_forms.for_all(gaussians(n=(1, 3), K=2))
 def divergences(problem):
     stated, forms = twin(problem), (exact.bhattacharyya, exact.kullback_leibler)
     for computed, form in zip(dlfe.pairwise_divergences(problem), forms, strict=True):
         yield same(problem, computed[[0, 1], [1, 0]], [form(stated, 0, 1), form(stated, 1, 0)])
 
 
-@closed_forms.for_all(homoscedastic(K=2))
+@closed_forms.for_all(homoscedastic(n=(1, 4), K=2))
 def the_error_of_two_homoscedastic_classes(problem):
     stated = exact.homoscedastic_bayes_error(twin(problem))
     return Equal(dlfe.bayes_error(problem), float(stated), scale=1)

@@ -38,7 +38,8 @@ figure_1_matrix = claim(
     kind="misprint",
 )
 figure_1_matrix_repaired = figure_1_matrix.repaired(
-    r"The rotation by $3\pi/4$, with rows $-(1, -1)/\sqrt{2}$ and $-(1, 1)/\sqrt{2}$, does.",
+    r"The rotation by $3\pi/4$, with rows $-(1, -1)/\sqrt{2}$ and $-(1, 1)/\sqrt{2}$, mixes the "
+    "source and the noise of Fig. 1.",
     uses=["figure-1-kah"],
 )
 

@@ -162,7 +162,7 @@ example_4_kah = claim(
 example_4 = claim(
     "example-4",
     "§6, Example 4",
-    r"On that problem all three criteria find $3\pi/4$, so LDA can be Bayes optimal outside HOG.",
+    r"In Example 4 all three criteria find $3\pi/4$, so LDA can be Bayes optimal outside HOG.",
     uses=["example-4-kah", "proposition-5"],
 )
 

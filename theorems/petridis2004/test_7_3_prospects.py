@@ -91,8 +91,9 @@ def a_class_that_never_wins_may_be_ignored(problem):
 lda_necessary = claim(
     "lda-optimality-necessary",
     "§7.3",
-    r"Under the same hypothesis and with $\dim L \le m < n$, every LDA optimal matrix is Bayes "
-    r"optimal if and only if the rank $q$ of $\Sigma - W$ is $\dim L$.",
+    "For Gaussian classes of which each wins on a set of positive measure, and with "
+    r"$\dim L \le m < n$, every LDA optimal matrix is Bayes optimal if and only if the rank $q$ of "
+    r"$\Sigma - W$ is $\dim L$.",
     uses=["bayes-optimality-necessary", "lda-eigenvectors"],
     extension=True,
 )

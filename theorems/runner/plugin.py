@@ -26,7 +26,7 @@ def add_options(parser: pytest.Parser) -> None:
         "--dlfe-shrink",
         metavar="STEPS",
         type=int,
-        help="steps spent on shrinking each counterexample (default 100, or 5000 in a deep run)",
+        help="steps spent on shrinking each counterexample (default 300, or 1000 in a deep run)",
     )
 
 
@@ -43,7 +43,7 @@ class CheckItem(pytest.Item):
             self.check,
             name=self.name,
             seed=self.config.stash[SEED],
-            shrink_steps=by_profile(100, deep=5000) if steps is None else steps,
+            shrink_steps=by_profile(300, deep=1000) if steps is None else steps,
         )
         record = {
             "position": self.position,

@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from types import FunctionType
 from typing import Any, TypeAlias
 
 import hypothesis
@@ -28,7 +29,7 @@ class Failure:
     cause: Relation | Exception
 
     def __str__(self) -> str:
-        shown = "\n".join(f"  {argument!r}" for argument in self.arguments)
+        shown = "\n".join(f"  {_shown(argument)}" for argument in self.arguments)
         cause = repr(self.cause) if isinstance(self.cause, Exception) else f"not so: {self.cause}"
         return f"{cause}\non\n{shown}" if shown else cause
 
@@ -82,10 +83,15 @@ def worst_of(*margins: Margin | None) -> Margin | None:
     return max(filter(None, margins), key=lambda margin: margin.severity, default=None)
 
 
+def _shown(argument: Any) -> str:
+    """NumPy's own repr is slow and rounds, and a function's has an address that varies."""
+    if isinstance(argument, FunctionType):
+        return argument.__name__
+    return repr(argument.tolist() if isinstance(argument, np.ndarray) else argument)
+
+
 def _fingerprint(arguments: Arguments) -> bytes:
-    # NumPy's own repr is slow, and rounds.
-    plain = [part.tolist() if isinstance(part, np.ndarray) else part for part in arguments]
-    return hashlib.blake2b(repr(plain).encode(), digest_size=12).digest()
+    return hashlib.blake2b("\n".join(map(_shown, arguments)).encode(), digest_size=12).digest()
 
 
 class _Enough(BaseException):
