@@ -26,7 +26,7 @@ class InformationBound:
         count = len(shares) * len(sample.priors)
         self._blocks = [
             _Block(rows, sample.labels[rows], shares[:, rows], sample.priors)
-            for rows in blocks(len(sample.rows), 2 * (count + (m + 1) ** 2))
+            for rows in blocks(len(sample.rows), 4 * (count + (m + 1) ** 2))
         ]
 
     def value_and_gradient(self, A: Array) -> tuple[float, Array]:

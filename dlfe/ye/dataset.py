@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from dlfe.arrays import Array, ArrayLike, Labels
 
 # Large data pass through float64 in pieces that stay in the cache, and are never copied whole.
-BLOCK_ENTRIES = 2**17
+BLOCK_ENTRIES = 2**18
 SHORTEST_BLOCK = 256
 
 
@@ -24,7 +24,9 @@ class Dataset:
     def __init__(self, points: ArrayLike, labels: ArrayLike) -> None:
         self.points, names = check_dataset(points, labels)
         self.n_points, self.dimension = self.points.shape
-        _, first_rows, codes = np.unique(names, return_index=True, return_inverse=True)
+        classes = np.unique(names)
+        codes, first_rows = np.searchsorted(classes, names), np.full(len(classes), self.n_points)
+        np.minimum.at(first_rows, codes, np.arange(self.n_points))
         self.labels: Labels = np.argsort(np.argsort(first_rows))[codes]
         self.sizes = np.bincount(self.labels)
         self.n_classes = len(self.sizes)

@@ -34,7 +34,7 @@ def in_floats_as_in_fractions(data):
         yield Equal(getattr(data, name), expected, name, error=error, scale=data.total.max())
 
 
-@scatter_sum.example(100_000)
+@scatter_sum.example(150_000)
 def on_many_points(n):
     """The points (i mod 2, i mod 5), classed by parity, as float32 around an offset of 1e6."""
     index = np.arange(n)

@@ -59,7 +59,7 @@ def both_routes_count_the_rank_to_their_tolerance(thickness, tol, expected):
             yield Equal(route(data, tol).rank, expected)
 
 
-@gram.example(64, 4096)
+@gram.example(64, 8192)
 def needs_less_memory_than_a_square_matrix(n, d):
     """Point i is 1 on its own d/n coordinates, so every nonzero eigenvalue is d/n."""
     points = np.eye(n).repeat(d // n, axis=1)

@@ -1,0 +1,46 @@
+"""Draw docs/estimators.png: `python -m benchmarks.estimator_picture docs/estimators.png`."""
+
+import sys
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from dlfe.estimators import HDA, LDA, MMI
+
+ROWS, FEATURES = 3000, 8
+COLOURS = ("#0072b2", "#e69f00")
+
+
+def problems(rng, y):
+    """Where the classes differ along one source. All of them also differ slightly along a decoy."""
+    noise = rng.standard_normal(len(y))
+    yield "Means\ndiffer", noise + 3 * y
+    yield "Spreads\ndiffer", noise * (1 + 3 * y)
+    yield (
+        "Only shapes\ndiffer",
+        np.where(y, 0.98 * rng.choice([-1, 1], len(y)) + 0.2 * noise, noise),
+    )
+
+
+def main(path):
+    rng = np.random.default_rng(0)
+    y = np.arange(2 * ROWS) % 2
+    figure = Figure(figsize=(7.5, 4.2), layout="constrained")
+    grid = figure.subplots(3, 3)
+    for row, (name, source) in zip(grid, problems(rng, y), strict=True):
+        hidden = np.column_stack([source, rng.standard_normal((len(y), FEATURES - 1))])
+        hidden[:, 1] += 0.5 * y
+        X = hidden @ rng.standard_normal((FEATURES, FEATURES))
+        row[0].set_ylabel(name, rotation=0, ha="right", va="center")
+        for axes, estimator in zip(row, (LDA, HDA, MMI), strict=True):
+            scores = estimator(1).fit(X[:ROWS], y[:ROWS]).transform(X[ROWS:])[:, 0]
+            bins = np.linspace(*np.quantile(scores, [0.002, 0.998]), 40)
+            for label, colour in enumerate(COLOURS):
+                axes.hist(scores[y[ROWS:] == label], bins, color=colour, alpha=0.65)
+            axes.set(xticks=[], yticks=[], title=estimator.__name__ if axes in grid[0] else "")
+            axes.spines[["top", "left", "right"]].set_visible(False)
+    figure.savefig(path, dpi=100)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
