@@ -6,7 +6,7 @@ import scipy.linalg
 from dlfe.arrays import EPS, Array
 from dlfe.criteria.classical import lda_solution
 from dlfe.estimators.sample import Sample
-from dlfe.solvers.frames import orthonormalize
+from dlfe.solvers.frames import complement, orthonormalize
 
 POWER_ROUNDS = 8
 
@@ -14,12 +14,12 @@ POWER_ROUNDS = 8
 def moment_contrasts(sample: Sample) -> Array:
     """Two ordered bases (2, r, r), whose leading columns show where the classes differ.
 
-    The second weighs means and covariances together. The first puts LDA's directions before those.
+    The first starts with LDA's directions. The second weighs means and covariances together.
     """
     r = sample.rows.shape[1]
-    together = sample.standard_basis(np.eye(r))
     means = lda_solution(sample.problem(shrinkage=1), min(len(sample.priors) - 1, r))
-    return orthonormalize(np.array([np.hstack([means, together])[:, :r], together]))
+    means_first = np.hstack([means, sample.standard_basis(complement(means))])
+    return orthonormalize(np.array([means_first, sample.standard_basis(np.eye(r))]))
 
 
 def shape_contrasts(sample: Sample) -> Array:

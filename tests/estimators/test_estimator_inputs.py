@@ -105,6 +105,15 @@ def test_a_class_of_one_row_or_with_a_singular_covariance(estimator):
     assert accuracy(estimator().fit(X, y), (X, y), test) > 0.9
 
 
+@every_estimator
+@pytest.mark.parametrize("y", [[0, 1], [0, 0, 1], [0, 1, 2], [0, 1, 1, 0]])
+def test_a_handful_of_rows_keep_their_classes_apart(estimator, y):
+    for seed in range(5):
+        X = np.random.default_rng(seed).standard_normal((len(y), 8))
+        scores = estimator().fit_transform(X, y)
+        assert KNeighborsClassifier(1).fit(scores, y).score(scores, y) == 1
+
+
 def test_the_plain_criterion_is_finite_on_a_singular_class():
     X, y = blobs()
     X[y == 0, 4] = 0
