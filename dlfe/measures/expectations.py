@@ -15,7 +15,7 @@ from dlfe.problems import FiniteProblem, Problem
 Function = Callable[[Array], ArrayLike]
 
 # Nothing is known of how f grows, so the panels reach much further out than for an entropy.
-_CUTOFF = 1e-20
+_CUTOFF = 1e-10
 
 
 def expectation(problem: Problem, f: Function, tol: float | None = None) -> Estimate:

@@ -41,7 +41,7 @@ class GaussianLaw:
         roundings = sharpness * np.abs(self.means).sum(axis=1)
         if n > 1:
             roundings += condition(covariances, self.inverses @ whiten)
-            roundings += sharpness**2 * (self.factors**2).sum(axis=(1, 2))
+            roundings += sharpness**2 * (self.factors**2).sum(axis=(1, 2)) / n
         self.rounding = EPS * (ROUNDINGS + float(weights @ roundings))
 
     def parts(self) -> GaussianSections:

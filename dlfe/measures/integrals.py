@@ -13,8 +13,8 @@ from dlfe.measures.nested import Scheme, nested_integral
 from dlfe.measures.sobol import sobol_integral
 from dlfe.problems import BallProblem, FiniteProblem, MixtureProblem, Problem
 
-# For smooth integrands, by dimension: the finer the usual tolerance, the higher the order.
-SCHEMES = {1: Scheme(32, 2), 2: Scheme(24, 4), 3: Scheme(16, 5)}
+# For smooth integrands, by dimension: the finer the usual tolerance, the closer the nodes.
+SCHEMES = {1: Scheme(32, 2), 2: Scheme(24, 4), 3: Scheme(24, 8)}
 _MOST_PARTS = 100
 
 
