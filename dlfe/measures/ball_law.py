@@ -81,7 +81,7 @@ class BallSections(NamedTuple):
         line, gap = np.nonzero(cuts[:, 1:] > cuts[:, :-1])
         low, high = cuts[line, gap], cuts[line, gap + 1]
         # Between cuts, only balls that overlap have features: about half a radius wide.
-        inside = self._squares_at(line, (low + high)[:, None] / 2)[..., 0] > 0
+        inside = self._squares_at(line[:, None], (low + high)[:, None] / 2)[..., 0] > 0
         feature = np.where(inside, self.radii[:, None] / 2, np.inf).min(axis=0)
         pieces = (high - low) * (inside.sum(axis=0) > 1) // (width * feature) + 1
         owner, index = enumerate_ragged(pieces)
@@ -89,9 +89,9 @@ class BallSections(NamedTuple):
 
         def chart(line: Labels, t: Array) -> tuple[Array, Array]:
             # Gap i is t in [i, i + 1]. The cosine turns square-root edges into smooth ones.
-            gap = t[:, 1].astype(np.intp)
-            low, high = cuts[line, gap, None], cuts[line, gap + 1, None]
-            angle, half = pi * (t - gap[:, None]), (high - low) / 2
+            gap = t[:, 1:2].astype(np.intp)
+            low, high = cuts[line, gap], cuts[line, gap + 1]
+            angle, half = pi * (t - gap), (high - low) / 2
             return low + half * (1 - np.cos(angle)), half * pi * np.sin(angle)
 
         return Panels(line[owner], *edges), chart
@@ -112,7 +112,7 @@ class BallSections(NamedTuple):
         return np.concatenate([middle - reach, middle + reach])
 
     def _squares_at(self, line: Labels, x: Array) -> Array:
-        return self.squares[:, line, None] - (x - self.centres[:, :1, None]) ** 2
+        return self.squares.take(line, axis=1) - (x - self.centres[:, :1, None]) ** 2
 
     def fix(self, line: Labels, x: Array) -> BallSections:
         squares = self._squares_at(line, x).reshape(len(self.radii), -1)

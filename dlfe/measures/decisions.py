@@ -9,7 +9,7 @@ from scipy.special import ndtr
 from dlfe.arrays import Array
 from dlfe.measures.gaussian_sections import GaussianSections
 from dlfe.measures.laws import by_class, subsets
-from dlfe.measures.panels import Panels
+from dlfe.measures.panels import Panels, batches
 
 # Beyond this many standard deviations there is no mass that float64 could add to the rest.
 REACH = 10
@@ -41,31 +41,40 @@ def error_between_roots(sections: GaussianSections, tol: Array) -> Array:
 
 def error_by_subdivision(sections: GaussianSections, tol: Array) -> Array:
     """For mixture classes. Cells are subdivided until one class can have each at little loss."""
-    masses = np.exp(sections.log_masses)
-    n_classes, n_parts = sections.members.shape
-    # A last class with no parts stands for "undecided".
-    members = np.vstack([sections.members, np.zeros(n_parts)]).T
+    errors = np.exp(sections.log_masses).sum(axis=0)
     # A line has at most about 2J boundaries, and only cells at a boundary lose anything.
-    allowed = tol / (4 * n_parts)
-    errors = masses.sum(axis=0)
-    waiting = sections.panels(allowed, _CELLS / 2)[0].batches(_CELLS * n_parts)
-    while waiting:
-        panels = waiting.pop()
-        line, edges = panels.line, panels.edges(_CELLS)
-        standard = sections.standardise(line, edges)
-        winner, loss = _contest(sections, panels, standard)
-        undecided = loss > allowed[line, None]
-        owner = np.full((len(line), _CELLS + 2), n_classes)
-        owner[:, 1:-1] = np.where(undecided, n_classes, winner)
-        row, edge = np.nonzero(owner[:, 1:] != owner[:, :-1])
-        signs = members[:, owner[row, edge]] - members[:, owner[row, edge + 1]]
-        won = signs * masses[:, line[row]] * ndtr(standard[:, row, edge])
-        errors -= np.bincount(line[row], won.sum(axis=0), len(tol))
-        row, cell = np.nonzero(undecided)
-        waiting += Panels(line[row], edges[row, cell], edges[row, cell + 1]).batches(
-            _CELLS * n_parts
-        )
+    allowed = tol / (4 * sections.size)
+    panels = sections.panels(allowed, _CELLS / 2)[0]
+    while len(panels.line):
+        undecided = []
+        for at in batches(len(panels.line), _CELLS * sections.size):
+            some = Panels(panels.line[at], panels.low[at], panels.high[at])
+            won, cells = _decide(sections, some, allowed)
+            errors -= won
+            undecided.append(cells)
+        panels = Panels(*map(np.concatenate, zip(*undecided, strict=True)))
     return errors
+
+
+def _decide(sections: GaussianSections, panels: Panels, allowed: Array) -> tuple[Array, Panels]:
+    """The mass that each line's decided cells classify rightly, and the cells still undecided."""
+    line, edges = panels.line, panels.edges(_CELLS)
+    standard = sections.standardise(line[None], edges)
+    winner, loss = _contest(sections, panels, standard)
+    undecided = loss > allowed[line]
+    # Undecided cells, and the outside, go to a last class that has no parts.
+    members = np.vstack([sections.members, np.zeros(sections.size)])
+    owner = np.full((_CELLS + 2, len(line)), -1)
+    owner[1:-1] = np.where(undecided, -1, winner)
+    # Where the owner changes, the parts of the old one add their Φ, and the new one's take it off.
+    edge, panel = np.nonzero(owner[1:] != owner[:-1])
+    signs = members[owner[edge, panel]] - members[owner[edge + 1, panel]]
+    change, part = np.nonzero(signs)
+    edge, panel = edge[change], panel[change]
+    masses = np.exp(sections.log_masses[part, line[panel]]) * ndtr(standard[part, edge, panel])
+    won = np.bincount(line[panel], signs[change, part] * masses, len(allowed))
+    cell, panel = np.nonzero(undecided)
+    return won, Panels(line[panel], edges[cell, panel], edges[cell + 1, panel])
 
 
 def _contest(sections: GaussianSections, panels: Panels, standard: Array) -> tuple[Array, Array]:
@@ -74,12 +83,12 @@ def _contest(sections: GaussianSections, panels: Panels, standard: Array) -> tup
     In a cell each density is close to the cubic with its values and slopes at the ends. A cubic
     lies within its four Bézier control points, so a class that wins only between the ends shows.
     """
-    widths = (panels.high - panels.low)[:, None] / _CELLS
-    parts = sections.densities(panels.line, standard)
+    widths = (panels.high - panels.low) / _CELLS
+    parts = sections.densities(panels.line[None], standard)
     joint = by_class(sections.members, parts)
     fall = by_class(sections.members / sections.spreads.T, parts * standard) * (widths / 3)
     ahead, behind = joint - fall, joint + fall
     top = joint.max(axis=0)
-    best = (top + ahead.max(axis=0))[:, :-1] + (top + behind.max(axis=0))[:, 1:]
-    own = (joint + ahead)[..., :-1] + (joint + behind)[..., 1:]
+    best = (top + ahead.max(axis=0))[:-1] + (top + behind.max(axis=0))[1:]
+    own = (joint + ahead)[:, :-1] + (joint + behind)[:, 1:]
     return own.argmax(axis=0), (best - own.max(axis=0)) * (widths / 4)

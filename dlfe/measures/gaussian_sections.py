@@ -57,20 +57,19 @@ class GaussianSections(NamedTuple):
         return Panels.between(cuts), _unmapped
 
     def standardise(self, line: Labels, x: Array) -> Array:
-        """(B, P, N): x in each bump's standard units."""
-        standard = x - self.means[0].take(line, axis=1)[..., None]
+        """(B, *x.shape): x in each bump's standard units."""
+        standard = x - self.means[0].take(line, axis=1)
         standard *= 1 / self.spreads[:, None]
         return standard
 
     def _log_densities(self, line: Labels, standard: Array) -> Array:
-        log_peaks = self.log_masses.take(line, axis=1) - np.log(sqrt(2 * pi) * self.spreads)
         logs = standard * standard
         logs *= -0.5
-        logs += log_peaks[..., None]
+        logs += self.log_masses.take(line, axis=1) - np.log(sqrt(2 * pi) * self.spreads[:, None])
         return logs
 
     def densities(self, line: Labels, standard: Array) -> Array:
-        """(B, P, N): each bump's weighted density along the next axis."""
+        """(B, *x.shape): each bump's weighted density along the next axis."""
         return floored_exp(self._log_densities(line, standard))
 
     def fix(self, line: Labels, x: Array) -> GaussianSections:
@@ -80,10 +79,7 @@ class GaussianSections(NamedTuple):
             self.members, self.log_masses[:kept], self.means[:, :kept], factors
         )
         standard = outer.standardise(line, x)
-        means = (
-            outer.means[1:].take(line, axis=2)[..., None]
-            + factors[:, 1:, 0].T[..., None, None] * standard
-        )
+        means = outer.means[1:].take(line, axis=2) + factors[:, 1:, 0].T[..., None, None] * standard
         return GaussianSections(
             self.members,
             outer._log_densities(line, standard).reshape(len(factors), x.size),

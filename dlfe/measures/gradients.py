@@ -29,7 +29,7 @@ _DRAWS = 1024
 
 
 def resolution(m: int) -> float:
-    """The accuracy of the two values below, for m features."""
+    """The accuracy of the two values below for m features: measured, where there is no grid."""
     return {1: 1e-12, 2: 1e-6}.get(m, 1e-2)
 
 
@@ -91,7 +91,7 @@ def _nodes(law: GaussianLaw, overlap: bool) -> tuple[Array, Array | None]:
     """Points (m, N) and their cells' volumes; or no volumes, if they are draws from each part."""
     m = len(law.basis)
     if m in _GRIDS and (grid := lay_grid(law, _GRIDS[m][0], overlap, _GRIDS[m][1])):
-        fixed = [axis[grid.line].repeat(grid.x.shape[1]) for axis in grid.fixed]
+        fixed = [np.tile(axis[grid.line], len(grid.x)) for axis in grid.fixed]
         return np.array([*fixed, grid.x.ravel()]), np.full(grid.x.size, grid.volume)
     if m in _PANELS:
         return _panel_nodes(law, *_PANELS[m])
@@ -110,7 +110,7 @@ def _panel_nodes(
         volumes = np.outer(volumes[line] * (high - low), rule.expansion[:, 0]).ravel()
         if sections.free == 1:
             return points, volumes
-        sections = sections.fix(line, x)
+        sections = sections.fix(line[:, None], x)
 
 
 @cache

@@ -17,7 +17,7 @@ from dlfe.measures.gaussian_sections import GaussianSections
 from dlfe.measures.nested import CUTOFF
 from dlfe.measures.panels import batches, enumerate_ragged
 
-_BLOCK = np.arange(16.0)
+_BLOCK = np.arange(16.0)[:, None]
 
 
 def steps_per_deviation(error: float) -> float:
@@ -34,12 +34,12 @@ class Grid(NamedTuple):
     sections: GaussianSections
     fixed: list[Array]  # the other coordinates of each line
     line: Labels  # (P,)
-    x: Array  # (P, N)
+    x: Array  # (N, P): NumPy is quickest with the long axis last
     volume: float  # of one point's cell
 
     def batches(self) -> Iterator[tuple[Labels, Array]]:
         for at in batches(len(self.line), len(_BLOCK) * self.sections.size):
-            yield self.line[at], self.x[at]
+            yield self.line[None, at], self.x[:, at]
 
 
 def lay_grid(law: GaussianLaw, tol: float, overlap: bool, most: float) -> Grid | None:
@@ -61,8 +61,8 @@ def lay_grid(law: GaussianLaw, tol: float, overlap: bool, most: float) -> Grid |
         if counts.sum() * len(block) * len(_BLOCK) ** (sections.free - 1) > most:
             return None
         line, index = enumerate_ragged(counts)
-        x = (low[line] + index * (step * len(block)))[:, None] + step * block
+        x = low[line] + index * (step * len(block)) + step * block
         volume *= step
         if sections.free > 1:
-            sections, fixed = sections.fix(line, x), [*(axis[line] for axis in fixed), x[:, 0]]
+            sections, fixed = sections.fix(line[None], x), [*(axis[line] for axis in fixed), x[0]]
     return Grid(sections, fixed, line, x, volume)

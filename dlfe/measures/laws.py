@@ -14,7 +14,7 @@ from dlfe.measures.panels import Panels
 
 # (joint densities p(class, x) of shape (K, ...), the coordinates of x) -> values to integrate
 Integrand = Callable[[Array, Iterable[Array]], Array]
-# (line (P,), panel coordinate (P, N)) -> (position on the axis, its derivative)
+# (line (P, 1), panel coordinate (P, N)) -> (position on the axis, its derivative)
 Chart = Callable[[Labels, Array], tuple[Array, Array | float]]
 # normals (normals, N) -> for each part, its draws' coordinates and joint densities (K, N)
 Sampler = Callable[[Array], Iterator[tuple[Iterable[Array], Array]]]
@@ -43,10 +43,10 @@ class Sections(Protocol):
         """
 
     def fix(self, line: Labels, x: Array) -> Self:
-        """The P·N flats whose next coordinate is x (P, N)."""
+        """One flat for each entry of the matrix x, its next coordinate. `line` broadcasts to x."""
 
     def joint(self, line: Labels, x: Array) -> Array:
-        """(K, P, N): the joint densities, where x (P, N) is the last coordinate."""
+        """(K, *x.shape): the joint densities, where x is the last coordinate."""
 
 
 class Law(Protocol):

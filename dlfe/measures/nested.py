@@ -45,14 +45,14 @@ def _integrate(
     panels, chart = sections.panels(scheme.cutoff * tol, scheme.width)
     if sections.free > 1:
         # Each first panel has an equal share for its inner integrals, however narrow it is.
-        ends = chart(panels.line, rule.place(panels.low, panels.high))[0]
+        ends = chart(panels.line[:, None], rule.place(panels.low, panels.high))[0]
         shares = _ON_THE_REST * tol[panels.line] / np.bincount(panels.line)[panels.line]
         inner_tol = shares / np.maximum(ends[:, -1] - ends[:, 0], shares)
 
     def on_panels(origin: Labels, low: Array, high: Array) -> tuple[Array, Array]:
-        line = panels.line[origin]
+        line = panels.line[origin, None]
         x, stretch = chart(line, rule.place(low, high))
-        coordinates = [*(axis[line, None] for axis in fixed), x]
+        coordinates = [*(axis[line] for axis in fixed), x]
         if sections.free == 1:
             values = integrand(sections.joint(line, x), coordinates)
         else:

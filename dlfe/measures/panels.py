@@ -66,13 +66,9 @@ class Panels(NamedTuple):
         return cls(wide.nonzero()[0], low[wide], high[wide])
 
     def edges(self, pieces: int) -> Array:
-        """(P, pieces + 1): the edges of equal pieces of each panel."""
-        share = np.arange(pieces + 1) / pieces
-        return self.low[:, None] * (1 - share) + self.high[:, None] * share
-
-    def batches(self, size: int) -> list["Panels"]:
-        slices = batches(len(self.line), size)
-        return [Panels(self.line[at], self.low[at], self.high[at]) for at in slices]
+        """(pieces + 1, P): the edges of equal pieces of each panel."""
+        share = np.arange(pieces + 1)[:, None] / pieces
+        return self.low * (1 - share) + self.high * share
 
 
 def batches(count: int, size: int) -> list[slice]:
@@ -113,8 +109,8 @@ def refine(rule: Rule, panels: Panels, tol: Array, size: int) -> tuple[Array, Ar
         done = met[line] | (errors <= share)
         total += np.bincount(line, values * done, count)
         spent += np.bincount(line, errors * done, count)
-        edges = Panels(origin, low, high).edges(2)[~done]
-        origin, low, high = origin[~done].repeat(2), edges[:, :2].ravel(), edges[:, 1:].ravel()
+        edges = Panels(origin, low, high).edges(2)[:, ~done]
+        origin, low, high = np.tile(origin[~done], 2), edges[:2].ravel(), edges[1:].ravel()
         if len(origin) > _GROWTH * len(panels.line):
             break
     raise ToleranceError(
