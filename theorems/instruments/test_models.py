@@ -1,0 +1,136 @@
+"""The model predicates at their limits: thresholds, rounding, distance and rarity."""
+
+from fractions import Fraction
+
+import numpy as np
+
+import dlfe
+from dlfe import BallProblem, FiniteProblem, GaussianProblem, MixtureProblem
+from theorems.instruments import claim
+from theorems.instruments.references import mixing
+from theorems.runner import Equal, Holds
+
+predicates = claim(
+    "predicates",
+    statement="The tests of the models and of sufficiency see a difference just above their "
+    "tolerance, however distant or rare. They ignore one just below it, or due to rounding.",
+)
+
+I2, PRIORS = np.eye(2), [0.3, 0.7]
+GAUSSIAN_MODELS = (dlfe.is_hog, dlfe.is_kah, dlfe.is_kah_as_printed)
+TURN = np.array([[0.6, 0.8], [-0.8, 0.6]])
+
+
+def threshold(predicate, problem, size):
+    for factor in (0.9, 1.1):
+        answer = predicate(problem, tol=factor * size)
+        yield Holds(answer is (factor > 1), f"{predicate.__name__} at {factor} of the threshold")
+
+
+@predicates.example(2.0**-12, 1)
+@predicates.example(2.0**-24, 2.0**-20)
+def the_tolerance_is_the_threshold(size, unit):
+    """A slope of the log ratio is a difference over the sum of two covariances, here 2·size / 2."""
+    wider = GaussianProblem(PRIORS, [[0, 0], [1, 0]], [I2, np.diag([1, 1 + 2 * size])])
+    split = MixtureProblem([0.3, 0.3, 0.4], [[0, 0], [1, 0], [1, 2 * size]], I2, [0, 1, 1])
+    bent = GaussianProblem([0.3, 0.3, 0.4], [[0, 0], [1, 0], [0, 2 * size]], I2)
+    wider, split, bent = (each.transform(unit * I2, unit) for each in (wider, split, bent))
+    for predicate, problems in [(dlfe.is_hog, (wider, split)), (dlfe.is_zil, (wider, bent))]:
+        for problem in problems:
+            yield from threshold(predicate, problem, size)
+    # Each class's variance is `size` away from their average.
+    for predicate in GAUSSIAN_MODELS[1:]:
+        yield from threshold(predicate, wider, np.sqrt(2) * size)
+    # Dropping ζ changes the log ratio by size·(ζ² − 1), and the probes reach |ζ| of 2 to 4.
+    for factor in (3, 15):
+        yield Holds(dlfe.is_sufficient(wider, [1, 0], tol=factor * size) is (factor > 3), "tol")
+
+
+def gated(gap):
+    """ζ depends on s and is bimodal. The classes are that one law, times exp(±s / gap)."""
+    rows = [
+        (
+            share * np.exp(tilt * centre + variance * tilt**2 / 2),
+            (centre + tilt * variance) * np.array([1, slope]) + [0, 2],
+            variance * np.outer([1, slope], [1, slope]) + np.diag([0, 1]),
+        )
+        for tilt in (-1 / gap, 1 / gap)
+        for share, centre, variance, slope in [(1, 0, 2, -1), (3, gap, 1, 2)]
+    ]
+    weights, means, covariances = map(np.array, zip(*rows, strict=True))
+    return MixtureProblem(weights / weights.sum(), means, covariances, [0, 0, 1, 1])
+
+
+def stretched(gap, variance):
+    return GaussianProblem(PRIORS, [[0, 0], [gap, 0]], [I2, np.diag([variance, 1])])
+
+
+@predicates.example(stretched(1, 1), True, True)
+@predicates.example(stretched(1, 3), False, True)
+@predicates.example(stretched(3e3, 3), False, True)
+@predicates.example(stretched(1, 1e-4), False, True)
+@predicates.example(gated(3), False, False)
+@predicates.example(gated(80), False, False)
+def rounding_adds_no_source(problem, hog, kah):
+    """The first axis is the source. The maps round the parameters by more than the tolerance."""
+    flat = TURN @ np.diag([1, 2e-4]) @ TURN
+    for M, b in [
+        (mixing(2), 1),
+        (flat, 0),
+        (TURN, [3e8, -7e8]),
+        (1e-6 * TURN, 700),
+        (1e6 * flat, 0),
+    ]:
+        moved, (source, noise) = problem.transform(M, b), np.linalg.inv(M).T
+        for tol in (1e-9, 1e-16):
+            yield Equal(dlfe.source_subspace(moved, tol=tol).shape[1], 1)
+            yield Holds(dlfe.is_hog(moved, tol=tol) is hog, "HOG")
+            yield Holds(dlfe.is_kah(moved, tol=tol) is kah, "KAH")
+        yield Holds(dlfe.is_sufficient(moved, source), "the source is sufficient")
+        yield Holds(not dlfe.is_sufficient(moved, source + noise), "a tilted one is not")
+
+
+@predicates.example([0.2, 0.3, 0.21, 0.29], [[-300, 0], [300, 2]] * 2, [1, 16] * 2)
+@predicates.example([0.2, 0.3, 0.21, 0.29], [[500, 0], [900, 2]] * 2, [1, 1] * 2)
+@predicates.example([0.2, 0.3, 0.5 - 1e-10, 1e-10], [[0, 0], [0, 0], [1, 0], [5, 400]], [1] * 4)
+@predicates.example([0.2, 0.3, 0.2, 0.3], [[0, 0], [0, 5], [1, 0], [1, 5 + 1e-6]], [1] * 4)
+def a_distant_or_slight_difference_counts(weights, means, variances):
+    """In each problem the second axis tells something that the first does not."""
+    covariances = [np.diag([variance, 1]) for variance in variances]
+    problem = MixtureProblem(weights, means, covariances, [0, 0, 1, 1])
+    for M in (1e-5 * I2, 1e5 * mixing(2)):
+        moved, first = problem.transform(M), np.linalg.inv(M)[:, 0]
+        yield Holds(not dlfe.is_sufficient(moved, first), "the first axis is not sufficient")
+        yield Holds(dlfe.is_sufficient(moved, dlfe.source_subspace(moved)), "the source is")
+
+
+@predicates.example([1, 2, 3], [1, 1, 0], True)
+@predicates.example([1, 2, 2], [1, 1, 1], True)
+@predicates.example([1, 2, 2.0001], [1, 1, 1], False)
+def the_printed_model_needs_a_shared_eigenvector(variances, mean, expected):
+    problem = GaussianProblem(PRIORS, [[0, 0, 0], mean], np.diag(variances))
+    for unit in (1e-9, 1e9):
+        moved = problem.transform(unit * np.linalg.qr(mixing(3)).Q)
+        yield Holds(dlfe.is_kah_as_printed(moved) is expected, "KAH as printed")
+
+
+@predicates.example([0.4, 0.6], [[0, 0, 0], [3, 4, 9]], [2, 3], True)
+@predicates.example([0.4, 0.6], [[0, 0, 0], [3, 4 - 1e-6, 9]], [2, 3], False)
+@predicates.example([0.4, 0.6], [[1, 2, 3]] * 2, [2, 2], True)
+@predicates.example([0.4, 0.6], [[1, 2, 3]] * 2, [2, 3], False)
+@predicates.example([0.1, 0.3, 0.15, 0.45], [[0, 0, 0]] * 2 + [[1, 0, 4]] * 2, 1, True)
+@predicates.example([0.5, 1e-11, 0.5 - 3e-11, 2e-11], [[0, 0, 0]] * 2 + [[1, 0, 4]] * 2, 1, False)
+def shadows_may_meet_only_where_the_odds_agree(weights, centres, radii, expected):
+    balls = BallProblem(weights, centres, radii, np.arange(len(weights)) % 2)
+    for M in (np.eye(3), mixing(3) * [1e-3, 1, 1e3]):
+        problem, A = balls.transform(M, 20 * M[0]), np.linalg.inv(M)[:, :2]
+        yield Holds(dlfe.is_sufficient(problem, A) is expected, "sufficient")
+        yield Holds(not any(model(problem) for model in GAUSSIAN_MODELS), "not Gaussian")
+
+
+@predicates.example(0, evidence="exact")
+@predicates.example(Fraction(1, 10**25), evidence="exact")
+def finite_problems_have_no_tolerance(nudge):
+    counts = np.array([[1, 3], [2, 6 + nudge], [5, 0]], dtype=object) * Fraction(1)
+    problem = FiniteProblem([[0, 1], [3, 0], [1, 1]], counts / counts.sum())
+    return Holds(dlfe.is_sufficient(problem, [Fraction(1, 3), 1]) is (nudge == 0), "sufficient")
