@@ -74,7 +74,7 @@ def _decide(sections: GaussianSections, panels: Panels, allowed: Array) -> tuple
     masses = np.exp(sections.log_masses[part, line[panel]]) * ndtr(standard[part, edge, panel])
     won = np.bincount(line[panel], signs[change, part] * masses, len(allowed))
     cell, panel = np.nonzero(undecided)
-    return won, Panels(line[panel], edges[cell, panel], edges[cell + 1, panel])
+    return won.astype(float), Panels(line[panel], edges[cell, panel], edges[cell + 1, panel])
 
 
 def _contest(sections: GaussianSections, panels: Panels, standard: Array) -> tuple[Array, Array]:

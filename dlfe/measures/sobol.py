@@ -15,10 +15,10 @@ from dlfe.measures.laws import Integrand, Law
 from dlfe.measures.tolerance import ToleranceError
 
 _REPLICATES = 64
-# The sample doubles until the tolerance is met. Eleven looks, each with two ways to be wrong,
+# The sample grows until the tolerance is met. Twenty looks, each with two ways to be wrong,
 # stay under 1e-8 a call.
-_SIZES = [2**power for power in range(6, 17)]
-_RISK = 4e-10
+_SIZES = sorted([2**power for power in range(6, 17)] + [3 * 2**power for power in range(6, 15)])
+_RISK = 2e-10
 _QUANTILE = -float(stdtrit(_REPLICATES - 1, _RISK / 2))
 _BITS = 30
 _MAX_NORMALS = 32
