@@ -14,3 +14,6 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     config.pluginmanager.register(Verification(config), "dlfe-verification")
+    # Checks are few and long, so pytest-xdist balances them best one at a time.
+    if getattr(config.option, "maxschedchunk", 0) is None:
+        config.option.maxschedchunk = 1

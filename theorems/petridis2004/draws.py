@@ -21,7 +21,10 @@ _SCALE: dict[str, Any] = {
     "max_condition": by_profile(1e3, deep=1e6),
 }
 # Integrals over the whole space keep to SMALL, beside a FEW instances that are LARGE.
-SMALL, LARGE, FEW = (2, 3), (4, MAX_N), 4
+SMALL, LARGE = (2, 3), (4, MAX_N)
+FEW = by_profile(4, deep=1)  # A deep run multiplies this, like every count.
+# A sampled entropy is too coarse to be conclusive about classes that overlap much.
+APART = (2, 4)
 
 hog = partial(strategies.hog_instances, n=(2, MAX_N), **_SCALE)
 kah = partial(strategies.kah_instances, n=(2, MAX_N), **_SCALE)

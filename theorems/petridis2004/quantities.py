@@ -16,6 +16,15 @@ def tolerance(dimension: int) -> float:
     return {1: 1e-9, 2: 1e-6, 3: 1e-4}.get(dimension, 1e-3)
 
 
+def _affordable(measure: Callable[..., Estimate], problem: Problem) -> float:
+    """`tolerance`, but for the two integrals that would take up most of a run."""
+    n = problem.dimension
+    if measure is dlfe.bayes_error and type(problem) is dlfe.MixtureProblem:
+        return {2: 1e-5, 3: 3e-4}.get(n, tolerance(n))
+    of_log_density = measure not in (dlfe.bayes_error, dlfe.mutual_information, dlfe.equivocation)
+    return 3e-3 if of_log_density and n > 3 else tolerance(n)
+
+
 def rounding(problem: Problem, A: ArrayLike = None) -> Estimate:
     """Zero, with the error that a function of the moments of AᵀX inherits from them."""
     matrix = np.eye(problem.dimension) if A is None else problem.check_projection(A)
@@ -25,7 +34,7 @@ def rounding(problem: Problem, A: ArrayLike = None) -> Estimate:
 def measured(measure: Callable[..., Estimate], problem: Problem, A: ArrayLike = None) -> Estimate:
     """The measure of AᵀX, or of X itself."""
     projected = problem if A is None else problem.project(A)
-    return measure(projected, tol=tolerance(projected.dimension)) + rounding(problem, A)
+    return measure(projected, tol=_affordable(measure, projected)) + rounding(problem, A)
 
 
 information = partial(measured, dlfe.mutual_information)

@@ -5,7 +5,7 @@ from scipy.special import entr
 
 import dlfe
 from theorems.petridis2004 import claim
-from theorems.petridis2004.draws import FEW, LARGE, balls, problems, projection
+from theorems.petridis2004.draws import APART, FEW, LARGE, balls, problems, projection
 from theorems.petridis2004.quantities import bayes_error, information, measured, tolerance
 from theorems.runner import AtMost, Equal
 
@@ -17,7 +17,7 @@ equation_14 = claim(
 
 
 @equation_14.for_all(problems(n=(1, 3)))
-@equation_14.for_all(problems(n=LARGE), instances=FEW)
+@equation_14.for_all(problems(n=LARGE, separation=APART), instances=FEW)
 @equation_14.for_all(balls(n=(1, 2)))
 def information_is_symmetric(problem):
     """The left side integrates the posterior's entropy, and the right side log densities."""

@@ -137,7 +137,7 @@ def lattice_optima_keep_the_error(instance):
 
 
 @proposition_2.for_all(zil(m=(1, 2)), instances=OPTIMISED)
-@needs_zil.counterexample(with_source(shifted_and_stretched(2), np.eye(2), m=1))
+@needs_zil.counterexample(with_source(shifted_and_stretched(2), np.eye(2), m=1), 8)
 @needs_zil.search(kah(n=3, surplus=(None, -1)), deep_only=True)
-def mmi_optima_are_bayes_optimal(instance):
-    return optima_are_bayes_optimal(mmi, instance)
+def mmi_optima_are_bayes_optimal(instance, starts=3):
+    return optima_are_bayes_optimal(mmi, instance, starts)

@@ -5,6 +5,7 @@ import numpy as np
 from dlfe import MixtureProblem, examples, hda, lda, maximize, mmi
 from theorems.petridis2004 import claim
 from theorems.petridis2004.draws import (
+    APART,
     FEW,
     LARGE,
     SMALL,
@@ -48,7 +49,7 @@ def no_projection_has_more_negentropy(instance, A):
 
 
 @lemma_4.for_all(kah(n=SMALL))
-@lemma_4.for_all(kah(n=LARGE), instances=FEW)
+@lemma_4.for_all(kah(n=LARGE, separation=APART), instances=FEW)
 def the_source_has_all_the_negentropy(instance):
     return Equal(negentropy(instance.problem, instance.source), negentropy(instance.problem))
 

@@ -9,7 +9,8 @@ T = TypeVar("T")
 # Distinct, conclusive instances that a random property needs in the default run.
 STANDARD = 100
 OPTIMISED = 25
-DEEP_FACTOR = 50
+# A little over 50, since stored cases and the largest instances grow by less.
+DEEP_FACTOR = 54
 
 
 def register_deep_profile() -> None:
