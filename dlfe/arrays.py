@@ -27,7 +27,7 @@ def symmetrised(matrices: Array) -> Array:
 def precision_of(value: ArrayLike) -> float:
     """The relative rounding of the numbers as the user gave them."""
     dtype = np.asarray(value).dtype
-    return max(float(np.finfo(dtype).eps), EPS) if dtype.kind == "f" else EPS
+    return float(np.finfo(dtype).eps) if dtype.kind == "f" and dtype.itemsize < 8 else EPS
 
 
 def check_floats(value: ArrayLike, name: str) -> Array:
@@ -50,21 +50,20 @@ def check_weights(value: ArrayLike, name: str) -> Array:
     weights = check_floats(value, name)
     if weights.ndim != 1:
         raise ValueError(f"{name} must be a vector, but has shape {weights.shape}")
-    if (weights <= 0).any():
+    if weights.min(initial=1) <= 0:
         index = int(np.argmin(weights))
         raise ValueError(
             f"{name}[{index}] is {weights[index]:g}, but must be positive; "
             "leave out what never occurs"
         )
-    check_unit_sum(weights, precision_of(value), name)
-    return weights / weights.sum()
+    return weights / check_unit_sum(weights, precision_of(value), name)
 
 
-def check_unit_sum(weights: Array, precision: float, name: str) -> None:
-    if abs(weights.sum() - 1) > 2 * weights.size * precision:
-        raise ValueError(
-            f"{name} must sum to 1, but sum to {float(weights.sum())!r}; divide them by their sum"
-        )
+def check_unit_sum(weights: Array, precision: float, name: str) -> float:
+    total = float(weights.sum())
+    if abs(total - 1) > 2 * weights.size * precision:
+        raise ValueError(f"{name} must sum to 1, but sum to {total!r}; divide them by their sum")
+    return total
 
 
 def check_labels(value: ArrayLike, count: int) -> Labels:
@@ -109,25 +108,29 @@ def check_covariances(value: ArrayLike, count: int, n: int) -> Array:
     shared = stack.ndim == 2
     stack = stack.reshape(-1, n, n)
 
-    def refuse(faulty: NDArray[np.bool_], fault: str) -> None:
-        if faulty.any():
-            raise ValueError(f"covariances{'' if shared else f'[{faulty.argmax()}]'} is {fault}")
+    def require_above(floor: float, table: Array, fault: str) -> None:
+        """`table` has a row for each matrix."""
+        if table.min() <= floor:
+            index = "" if shared else f"[{np.nonzero(table <= floor)[0][0]}]"
+            raise ValueError(f"covariances{index} is {fault}")
 
     variances = stack.diagonal(axis1=1, axis2=2)
-    refuse(variances.min(axis=1) <= 0, "not positive definite; each variance must be above 0")
-    # Correlations, so that the features' units play no part.
-    spread = np.sqrt(variances)
-    correlations = stack / spread[:, :, None] / spread[:, None, :]
-    asymmetry = np.abs(correlations - correlations.swapaxes(1, 2)).max(axis=(1, 2))
-    refuse(
-        asymmetry > 64 * n * precision_of(value),
-        "not symmetric; if that is rounding, pass (S + S.T) / 2",
-    )
-    refuse(
-        np.linalg.eigvalsh(correlations)[:, 0] <= 2 * n * EPS,
-        "not positive definite; drop redundant features, or add a small ridge",
-    )
-    stack = symmetrised(stack)
+    require_above(0, variances, "not positive definite; each variance must be above 0")
+    if n > 1:
+        # Correlations, so that the features' units play no part.
+        spread = np.sqrt(variances)
+        correlations = stack / spread[:, :, None] / spread[:, None, :]
+        require_above(
+            -64 * n * precision_of(value),
+            correlations - correlations.swapaxes(1, 2),
+            "not symmetric; if that is rounding, pass (S + S.T) / 2",
+        )
+        require_above(
+            2 * n * EPS,
+            np.linalg.eigvalsh(correlations),
+            "not positive definite; drop redundant features, or add a small ridge",
+        )
+        stack = symmetrised(stack)
     return stack.repeat(count, axis=0) if shared else stack
 
 
