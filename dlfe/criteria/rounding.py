@@ -13,6 +13,10 @@ def rounding_error(problem: Problem, A: Array, magnitudes: Array | None = None) 
     deviations would be if nothing cancelled. Dividing by the variance that remains gives a bound
     that no change of units affects. The means' rounding is measured in the same way. If A is a
     product MB, pass |M||B| as its `magnitudes`.
+
+    Units do enter through logarithms, which cancel in a ratio of determinants while their rounding
+    does not. A log-determinant sums m logarithms of total size about L = Σᵢ |log sᵢ²|, and a mean
+    over classes sums K of those, so each side of the ratio is off by at most (m + K)εL.
     """
     magnitudes = np.abs(A) if magnitudes is None else magnitudes
     covariances = np.concatenate([problem.covariances, problem.total[None]])
@@ -24,4 +28,6 @@ def rounding_error(problem: Problem, A: Array, magnitudes: Array | None = None) 
     losses = np.sum(1 / np.where(variances > EPS, variances, 1.0), axis=1)
     offsets = np.abs(problem.means).max(axis=0) @ magnitudes / spreads[-1]
     n, m = A.shape
-    return float(4 * n * m * EPS * (losses.max() + offsets.max() * np.sqrt(losses[-1])))
+    moments = 4 * n * m * (losses.max() + offsets.max() * np.sqrt(losses[-1]))
+    logarithms = 2 * (m + problem.n_classes) * np.abs(np.log(spreads**2)).sum(axis=1).max()
+    return float(EPS * (moments + logarithms))

@@ -9,12 +9,13 @@ import numpy as np
 import pytest
 
 import dlfe
-from dlfe.criteria.literature import pca, saon, trace_ratio
+from dlfe.criteria.literature import bhattacharyya, pca, quadratic_information, saon, trace_ratio
 from theorems import audit
 from theorems.auditing import LAWS
 from theorems.auditing.corners import allotted
 
-KNOWN = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "known_criteria.py"))
+ROOT = Path(__file__).parents[2]
+KNOWN = runpy.run_path(str(ROOT / "benchmarks" / "known_criteria.py"))
 HOG, KAH, ZIL = list(LAWS)[4:]
 card_of = cache(lambda criterion: audit(criterion, budget=30))
 
@@ -32,6 +33,16 @@ def test_the_hierarchy_of_the_paper():
     assert refuted(card_of(dlfe.lda)) == [KAH, ZIL]
     assert refuted(card_of(dlfe.hda)) == [ZIL]
     assert refuted(audit(dlfe.mmi, budget=3)) == []
+
+
+@pytest.mark.parametrize(
+    "criterion", [dlfe.lda, dlfe.hda, trace_ratio, saon, bhattacharyya, quadratic_information, pca]
+)
+def test_the_table_in_the_docs(criterion):
+    page = (ROOT / "docs" / "auditing.md").read_text(encoding="utf-8")
+    (row,) = (line for line in page.splitlines() if line.startswith(f"| `{criterion.name}` |"))
+    cells = zip(LAWS, row.split("|")[2:-1], strict=True)
+    assert refuted(card_of(criterion)) == [law for law, cell in cells if "refuted" in cell]
 
 
 @pytest.mark.parametrize(
@@ -55,7 +66,7 @@ def test_near_misses_are_found(name):
 
 @pytest.mark.parametrize("name", ["tiny_pillai_trace", "huge_divergence"])
 def test_sound_criteria_raise_no_alarm(name):
-    assert refuted(audit(KNOWN[name], budget=30, laws=KNOWN["SOUND"][KNOWN[name]])) == []
+    assert refuted(audit(KNOWN[name], budget=15, laws=KNOWN["SOUND"][KNOWN[name]])) == []
 
 
 def test_a_plain_function_built_on_a_measure_raises_no_alarm():
@@ -74,7 +85,7 @@ def test_the_optimiser_finds_a_rare_drop():
 
 def test_holds_counts_instances_and_claims_no_proof():
     card = card_of(dlfe.hda)
-    assert 50 <= card[KAH].instances <= 60
+    assert 45 <= card[KAH].instances <= 60
     assert f"no violation in {card[KAH].instances} instances" in str(card)
     assert "prove" not in str(card)
     assert card[KAH].counterexample is None

@@ -120,12 +120,23 @@ def test_the_resolution_covers_the_true_rounding(instance, T):
     assert abs(found.value - exact_lda(*instance.exact, A.astype(object))) <= found.error
 
 
+@pytest.mark.parametrize("criterion", [lda, hda])
+def test_the_resolution_covers_the_rounding_of_large_logarithms(criterion):
+    # Powers of two scale the moments exactly, so only the logarithms can move the value.
+    A, reference = np.eye(3)[:, :1], criterion.estimate(UNEQUAL, [1, 0, 0])
+    for power in range(-400, 401, 7):
+        difference = criterion.estimate(UNEQUAL, 2.0**power * A) - reference
+        assert abs(difference.value) <= difference.error < 1e-12
+
+
 def test_the_resolution_follows_conditioning_but_not_units():
     A = np.eye(3)[:, :2]
     plain = rounding_error(UNEQUAL, A)
     assert 1e-15 < plain < 1e-13
     units = np.array([1e-8, 1e8, 1])
-    assert rounding_error(UNEQUAL.transform(np.diag(units)), A) == pytest.approx(plain, abs=0)
+    moved = UNEQUAL.transform(np.diag(units))
+    assert rounding_error(moved, A / units[:, None]) == pytest.approx(plain, rel=1e-9, abs=0)
+    assert plain < rounding_error(moved, A) < 20 * plain
     assert rounding_error(UNEQUAL, A @ [[1, 1], [0, 1e-4]]) > 1e6 * plain
     assert rounding_error(UNEQUAL.transform(np.eye(3), 1e8), A) > 1e6 * plain
     assert rounding_error(UNEQUAL, A, magnitudes=1e3 * A) > 1e5 * plain
