@@ -3,7 +3,7 @@
 from fractions import Fraction
 from functools import cached_property
 from math import lcm
-from numbers import Integral, Rational
+from numbers import Rational
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -102,7 +102,7 @@ def rationals(value: ArrayLike) -> Rationals:
 
 
 def _rational(number: Any, precision: float) -> int | Fraction:
-    if isinstance(number, Integral):
+    if number == int(number):
         return int(number)
     if isinstance(number, Rational):
         exact = Fraction(int(number.numerator), int(number.denominator))

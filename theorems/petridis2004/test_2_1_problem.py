@@ -3,9 +3,10 @@
 import sympy as sp
 
 from dlfe import exact, hda, lda
+from strategies import nonsingular_matrices
 from theorems.laws import basis_invariance
 from theorems.petridis2004 import claim
-from theorems.petridis2004.draws import nonsingular, problems, projection
+from theorems.petridis2004.draws import MAX_N, problems, projection
 from theorems.petridis2004.quantities import bayes_error, information
 from theorems.runner import Equal
 
@@ -25,18 +26,20 @@ def a_basis_scales_all_volumes_alike(n, m):
     return Equal(exact.volume(A * T, C), sp.det(T) ** 2 * exact.volume(A, C))
 
 
-def change_of_basis(M, m):
-    """A nonsingular (m, m) matrix from a larger one: its first rows, times their transpose."""
-    return M[:m] @ M[:m].T
+def projection_and_basis(widest=MAX_N):
+    def with_basis(A):
+        return nonsingular_matrices(A.shape[1]).map(lambda T: (A.tolist(), T.tolist()))
+
+    return lambda problem: projection(widest)(problem).flatmap(with_basis)
 
 
-@subspace_invariance.for_all(problems(), projection(), nonsingular)
-def lda_and_hda_ignore_the_basis(problem, A, M):
+@subspace_invariance.for_all(problems(), projection_and_basis())
+def lda_and_hda_ignore_the_basis(problem, matrices):
     for criterion in (lda, hda):
-        yield basis_invariance(criterion, problem, A, change_of_basis(M, A.shape[1]))
+        yield basis_invariance(criterion, problem, *matrices)
 
 
-@subspace_invariance.for_all(problems(), projection(2), nonsingular)
-def information_and_error_ignore_the_basis(problem, A, M):
+@subspace_invariance.for_all(problems(), projection_and_basis(2))
+def information_and_error_ignore_the_basis(problem, matrices):
     for measure in (information, bayes_error):
-        yield basis_invariance(measure, problem, A, change_of_basis(M, A.shape[1]))
+        yield basis_invariance(measure, problem, *matrices)
