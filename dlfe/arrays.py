@@ -24,6 +24,11 @@ def symmetrised(matrices: Array) -> Array:
     return (matrices + matrices.swapaxes(-1, -2)) / 2
 
 
+def complement(matrices: Array) -> Array:
+    """An orthonormal basis of the orthogonal complement of each matrix's span."""
+    return np.linalg.qr(matrices, mode="complete").Q[..., matrices.shape[-1] :]
+
+
 def precision_of(value: ArrayLike) -> float:
     """The relative rounding of the numbers as the user gave them."""
     dtype = np.asarray(value).dtype
@@ -108,7 +113,7 @@ def check_covariances(value: ArrayLike, count: int, n: int) -> Array:
     shared = stack.ndim == 2
     stack = stack.reshape(-1, n, n)
 
-    def require_above(floor: float, table: Array, fault: str) -> None:
+    def require_above(floor: float, table: NDArray[np.floating], fault: str) -> None:
         """`table` has a row for each matrix."""
         if table.min() <= floor:
             index = "" if shared else f"[{np.nonzero(table <= floor)[0][0]}]"

@@ -119,7 +119,7 @@ def information_bounds(problem: Problem) -> Bounds:
     check_gaussian_classes(problem)
     priors = problem.priors
     rounding = rounding_error(problem, np.eye(problem.dimension))
-    values = (-priors @ np.log(np.exp(-D) @ priors) for D in pairwise_divergences(problem))
+    values = (float(-priors @ np.log(np.exp(-D) @ priors)) for D in pairwise_divergences(problem))
     lower, upper = (Estimate(value, rounding * (1 + value)) for value in values)
     return Bounds(lower, min(upper, _gaussian_gain(problem), key=float))
 

@@ -6,11 +6,11 @@ Use none of these in earnest. `docs/errata.md` gives the repair of each.
 import numpy as np
 
 from dlfe import measures
-from dlfe.arrays import Array
+from dlfe.arrays import Array, complement
 from dlfe.bounds import Bounds, bounds_from_equivocation, lda_eigenvalues
 from dlfe.criteria import criterion
 from dlfe.criteria.classical import lda_solution
-from dlfe.criteria.kumar_andreou import euclidean_complement, kumar_andreou
+from dlfe.criteria.kumar_andreou import kumar_andreou
 from dlfe.criteria.rounding import rounding_error
 from dlfe.estimate import Estimate
 from dlfe.problems import Problem
@@ -29,11 +29,11 @@ def lda(problem: Problem, A: Array) -> float:
 
 @criterion(
     invariant=True,
-    resolution=lambda problem, A: rounding_error(problem, np.hstack([A, euclidean_complement(A)])),
+    resolution=lambda problem, A: rounding_error(problem, np.hstack([A, complement(A)])),
 )
 def hda(problem: Problem, A: Array) -> float:
     """(10), with the Euclidean complement of §2.3."""
-    return kumar_andreou(problem, A, euclidean_complement(A))
+    return kumar_andreou(problem, A, complement(A))
 
 
 def negentropy(problem: Problem, tol: float | None = None) -> Estimate:

@@ -3,19 +3,15 @@
 import numpy as np
 
 from dlfe.arrays import Array, ArrayLike, check_columns
+from dlfe.arrays import complement as orthogonal_complement
 from dlfe.criteria.declaration import check_arguments
 from dlfe.problems import Problem
-
-
-def euclidean_complement(A: Array) -> Array:
-    """Orthonormal columns that span the orthogonal complement of A's."""
-    return np.linalg.qr(A, mode="complete").Q[:, A.shape[1] :]
 
 
 def best_complement(problem: Problem, A: ArrayLike) -> Array:
     """The complement C that maximises (10). Its features are uncorrelated with A's: AᵀΣC = 0."""
     factor = np.linalg.cholesky(problem.total)
-    return np.linalg.solve(factor.T, euclidean_complement(factor.T @ check_arguments(problem, A)))
+    return np.linalg.solve(factor.T, orthogonal_complement(factor.T @ check_arguments(problem, A)))
 
 
 def kumar_andreou(problem: Problem, A: ArrayLike, complement: ArrayLike = None) -> float:

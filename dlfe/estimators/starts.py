@@ -3,10 +3,10 @@
 import numpy as np
 import scipy.linalg
 
-from dlfe.arrays import EPS, Array
+from dlfe.arrays import EPS, Array, complement
 from dlfe.criteria.classical import lda_solution
 from dlfe.estimators.sample import Sample
-from dlfe.solvers.frames import complement, orthonormalize
+from dlfe.solvers.frames import orthonormalize
 
 POWER_ROUNDS = 8
 

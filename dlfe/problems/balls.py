@@ -79,7 +79,7 @@ class BallProblem(Problem):
 
     def _mapped(self, A: ArrayLike, shift: ArrayLike) -> Self:
         A = np.asarray(A, dtype=float).reshape(self.dimension, -1)
-        triangle = np.linalg.qr(self.factor.T @ A, mode="r")
+        triangle = np.linalg.qr(self.factor.T @ A).R
         return self._changed(
             centres=self.centres @ A + np.asarray(shift, dtype=float),
             factor=triangle.T * np.sign(triangle.diagonal()),

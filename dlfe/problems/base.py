@@ -125,7 +125,7 @@ class Problem(ABC):
 
     @cached_property
     def _within_factor(self) -> Array:
-        return np.linalg.cholesky(self.within)
+        return np.asarray(np.linalg.cholesky(self.within))
 
     def check_projection(self, A: ArrayLike, name: str = "A") -> Array:
         """`A` as a float64 (n, m) matrix, whose rank is checked in whitened coordinates."""

@@ -43,7 +43,7 @@ class MixtureProblem(Problem):
 
     @cached_property
     def _factors(self) -> Array:
-        return np.linalg.cholesky(self.components.covariances)
+        return np.asarray(np.linalg.cholesky(self.components.covariances))
 
     def _log_part_densities(self, x: Array) -> Array:
         offsets = x.T - self.components.means[:, :, None]

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from dlfe.arrays import Array
-from dlfe.solvers.frames import complement, orthonormalize
+from dlfe.arrays import Array, complement
+from dlfe.solvers.frames import orthonormalize
 
 
 class Chart:

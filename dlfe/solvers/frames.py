@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dlfe.arrays import Array
+from dlfe.arrays import Array, complement
 
 
 def orthonormalize(matrices: Array) -> Array:
@@ -18,11 +18,6 @@ def orthonormalize(matrices: Array) -> Array:
             column = column - earlier @ (earlier.mT @ column)
         basis[..., j : j + 1] = column / np.sqrt(column.mT @ column)
     return basis
-
-
-def complement(matrices: Array) -> Array:
-    """An orthonormal basis of the orthogonal complement of each matrix's span."""
-    return np.linalg.qr(matrices, mode="complete").Q[..., matrices.shape[-1] :]
 
 
 def random_frames(count: int, n: int, m: int, rng: np.random.Generator) -> Array:

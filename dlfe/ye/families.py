@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from dlfe.arrays import Array, ArrayLike
+from dlfe.arrays import Array, ArrayLike, complement
 from dlfe.ye.fisher import check_transformation
 from dlfe.ye.whitening import Whitening
 
@@ -26,7 +26,7 @@ class Families:
     @cached_property
     def null_basis(self) -> Array:
         """U₂, an orthonormal basis of the null space of S_t."""
-        return np.linalg.qr(self.range_basis, mode="complete").Q[:, self.rank :]
+        return complement(self.range_basis)
 
     @property
     def basis(self) -> Array:
