@@ -14,7 +14,7 @@ from theorems.ye2008 import claim
 from theorems.ye2008.instances import ANY_DATA, SIZES, null_part
 from theorems.ye2008.reference import Reference, exactly, floats, labelled
 
-scatter_sum = claim("ye-scatter-sum", "§1", "$S_t = S_b + S_w$")
+scatter_sum = claim("ye-scatter-sum", "§1", "$S_t = S_b + S_w$.")
 
 
 # An entry of a scatter matrix involves two coordinates, so d = 2 covers every dimension.
@@ -48,7 +48,7 @@ criterion = claim(
     "ye-criterion",
     "§1, (1)",
     r"For $G$ of any rank, $\operatorname{trace}((G^\top S_t G)^+ G^\top S_b G)$ is at most the "
-    r"sum of the top $\operatorname{rank}(S_t G)$ eigenvalues of $S_t^+ S_b$",
+    r"sum of the top $\operatorname{rank}(S_t G)$ eigenvalues of $S_t^+ S_b$.",
     uses=["ye-scatter-sum"],
     extension=True,
 )
@@ -90,7 +90,7 @@ def jumps_where_the_rank_drops(weight, tol, expected):
 equivalence = claim(
     "ye-equivalence-relation",
     "§1.1, Definition 1.1",
-    "Definition 1.1 is an equivalence relation, and holds if and only if $S_t (G_1 - G_2) = 0$",
+    "Definition 1.1 is an equivalence relation, and holds if and only if $S_t (G_1 - G_2) = 0$.",
 )
 
 

@@ -22,7 +22,7 @@ from theorems.ye2008.reference import Reference, exactly
 optimal = claim(
     "ye-families-optimal",
     "§2",
-    "Every member of Loog's family and of Ye's maximises (1)",
+    "Every member of Loog's family and of Ye's maximises (1).",
     uses=["ye-criterion"],
 )
 
@@ -65,11 +65,11 @@ def with_as_many_features_as_the_rank(instance):
 transpose = claim(
     "loog-transpose",
     "§2; Loog (2007), (3)",
-    r"Every $U^\top [\Lambda Z; Y]$ maximises (1), as Loog prints the family",
+    r"Every $U^\top [\Lambda Z; Y]$ maximises (1), as Loog prints the family.",
     kind="misprint",
 )
 transpose_repaired = transpose.repaired(
-    r"Every $U [\Lambda Z; Y]$ maximises (1), as Ye corrects it", uses=["ye-families-optimal"]
+    r"Every $U [\Lambda Z; Y]$ maximises (1), as Ye corrects it.", uses=["ye-families-optimal"]
 )
 
 TWO_POINTS = ye.Dataset([[0, 0, 0], [0, 1, 0]], [0, 1])
@@ -109,13 +109,13 @@ def the_corrected_family_reaches_the_maximum(member):
 completeness = claim(
     "loog-completeness",
     "§2",
-    r"For every $\ell \le r$, Loog's family holds every maximiser of (1)",
+    r"For every $\ell \le r$, Loog's family holds every maximiser of (1).",
     uses=["ye-families-optimal"],
     kind="missing hypothesis",
 )
 completeness_repaired = completeness.repaired(
     r"For $\ell \le q$, Loog's family holds every maximiser of (1), with $\Lambda$ ranging over "
-    "all maximisers of $F_0$",
+    "all maximisers of $F_0$.",
     uses=["ye-criterion"],
 )
 
@@ -169,7 +169,7 @@ def every_maximiser_is_a_member(instance):
 one_lambda = claim(
     "loog-completeness-needs-every-maximiser",
     "§2",
-    r"For $\ell \le q$, one maximiser $\Lambda$ of $F_0$ gives all the others as $\Lambda Z$",
+    r"For $\ell \le q$, one maximiser $\Lambda$ of $F_0$ gives all the others as $\Lambda Z$.",
     uses=["loog-completeness-repaired"],
     kind="sharpness",
 )

@@ -13,7 +13,7 @@ from theorems.ye2008.reference import Reference
 ulda_and_olda = claim(
     "ye-ulda-olda",
     "§2",
-    r"Ye's family has a member with $G^\top S_t G = I$ (ULDA) and one with $G^\top G = I$ (OLDA)",
+    r"Ye's family has a member with $G^\top S_t G = I$ (ULDA) and one with $G^\top G = I$ (OLDA).",
     uses=["ye-families-optimal"],
     extension=True,
 )

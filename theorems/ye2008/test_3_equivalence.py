@@ -18,16 +18,16 @@ from theorems.ye2008.reference import Reference, exactly, labelled
 equivalent = claim(
     "ye-loog-equivalence",
     "§3",
-    r"Members with the same $\Lambda$ and $Z$ project the centred data identically, for any $Y$",
+    r"Members with the same $\Lambda$ and $Z$ project the centred data identically, for any $Y$.",
     uses=["ye-equivalence-relation"],
 )
 off_the_hull = equivalent.needs(
-    "training-hull", r"Members with the same $\Lambda$ and $Z$ project every point identically"
+    "training-hull", r"Members with the same $\Lambda$ and $Z$ project every point identically."
 )
 null_space = claim(
     "ye-null-space",
     "§3, Remark 3.1",
-    r"$U_2^\top S_b U_2 = U_2^\top S_w U_2 = 0$",
+    r"$U_2^\top S_b U_2 = U_2^\top S_w U_2 = 0$.",
     uses=["ye-scatter-sum"],
 )
 

@@ -17,7 +17,7 @@ gram = claim(
     "ye-gram",
     "§4",
     r"The Gram matrix gives the span of $U_1$ and the nonzero eigenvalues of $S_t$, with no "
-    r"$d \times d$ matrix",
+    r"$d \times d$ matrix.",
 )
 
 
