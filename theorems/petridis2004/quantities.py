@@ -17,10 +17,12 @@ def tolerance(dimension: int) -> float:
 
 
 def _affordable(measure: Callable[..., Estimate], problem: Problem) -> float:
-    """`tolerance`, but for the two integrals that would take up most of a run."""
+    """`tolerance`, but for the integrals that would take up most of a run."""
     n = problem.dimension
+    if isinstance(problem, dlfe.BallProblem) and n == 2:
+        return 1e-5
     if measure is dlfe.bayes_error and type(problem) is dlfe.MixtureProblem:
-        return {2: 1e-5, 3: 3e-4}.get(n, tolerance(n))
+        return {2: 1e-5, 3: 5e-4}.get(n, tolerance(n))
     of_log_density = measure not in (dlfe.bayes_error, dlfe.mutual_information, dlfe.equivocation)
     return 3e-3 if of_log_density and n > 3 else tolerance(n)
 
