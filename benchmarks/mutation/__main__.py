@@ -85,10 +85,9 @@ def main() -> None:
         hangs = sum(result.kill.hung for result in results if result.kill)
         print(f"Tried {size} of {len(mutants)} mutants; {hangs} of the kills are hangs.\n")
         print(*table(results, sampled=size < len(mutants)), sep="\n")
-        existing = {(mutant.place, mutant.change) for mutant in mutants}
-        for place, change in sorted(EQUIVALENT.keys() - existing):
-            if place.partition("::")[0] in options.files:
-                print(f"Listed as equivalent, but no longer a mutant: {place}  {change}")
+        for name in sorted(EQUIVALENT - {mutant.name for mutant in mutants}):
+            if name.partition("::")[0] in options.files:
+                print(f"Listed as equivalent, but no longer a mutant: {name}")
     sys.exit(bool(missed))
 
 

@@ -55,8 +55,8 @@ class Mutant:
         return self.function.startswith("check_")
 
     @property
-    def change(self) -> str:
-        """The line with ⟦old → new⟧ in it. Unlike a number, this outlasts edits elsewhere."""
+    def name(self) -> str:
+        """The place, and the line with ⟦old → new⟧ in it. This outlasts edits elsewhere."""
         original = source_of(self.path)
         old, new = (
             re.findall(r"\s+|[\w.]+|.", text)
@@ -68,7 +68,7 @@ class Mutant:
         after = "".join(old[len(old) - tail :]) + original[self.stop :]
         was, now = ("".join(tokens[head : len(tokens) - tail]) for tokens in (old, new))
         line = before.rpartition("\n")[2] + f"⟦{was} → {now}⟧" + after.partition("\n")[0]
-        return " ".join(line.split())
+        return f"{self.place}  {' '.join(line.split())}"
 
 
 def _shared(old: list[str], new: list[str]) -> int:

@@ -10,14 +10,8 @@ from scipy.stats import binomtest
 from benchmarks.mutation.judge import Kill
 from benchmarks.mutation.mutants import PACKAGES, Mutant
 
-# (place, change) -> reason
-EQUIVALENT = {
-    (entry["place"], change): entry["reason"]
-    for entry in tomllib.loads(
-        Path(__file__).with_name("equivalent.toml").read_text(encoding="utf-8")
-    )["equivalent"]
-    for change in entry["changes"]
-}
+_LIST = tomllib.loads(Path(__file__).with_name("equivalent.toml").read_text(encoding="utf-8"))
+EQUIVALENT = {name for group in _LIST["equivalent"] for name in group["mutants"]}
 
 
 @dataclass(frozen=True)
@@ -28,7 +22,7 @@ class Result:
     @property
     def is_equivalent(self) -> bool:
         """A listed mutant that is killed counts as any other."""
-        return not self.kill and (self.mutant.place, self.mutant.change) in EQUIVALENT
+        return not self.kill and self.mutant.name in EQUIVALENT
 
     def killed_by(self, suites: tuple[str, ...]) -> bool:
         return self.kill is not None and self.kill.test.startswith(suites)
@@ -38,7 +32,7 @@ class Result:
             fate = f"{'hangs' if self.kill.hung else 'fails'} {self.kill.test}"
         else:
             fate = "equivalent" if self.is_equivalent else "survives"
-        return f"{self.mutant.place}  {self.mutant.change}  {fate}"
+        return f"{self.mutant.name}  {fate}"
 
 
 def table(results: Sequence[Result], *, sampled: bool) -> Iterator[str]:

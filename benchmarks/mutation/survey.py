@@ -50,5 +50,8 @@ def _with_marks(path: str) -> str:
     module = ast.parse(source_of(path))
     for name, function in functions_of(module).items():
         mark = f"__import__('sys').modules['{Step.__module__}'].reached.add('{path}::{name}')"
+        for node in (node for each in function.decorator_list for node in ast.walk(each)):
+            if isinstance(node, ast.Lambda):
+                node.body = ast.parse(f"{mark} or ({ast.unparse(node.body)})", mode="eval").body
         function.body.insert(ast.get_docstring(function) is not None, ast.parse(mark).body[0])
     return ast.unparse(module)

@@ -1,6 +1,7 @@
 """Each refusal of the criteria, measures, models and `dlfe.ye`: its whole text, and its edge."""
 
 import re
+from functools import partial
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from dlfe.examples import example_1, example_2, example_3
 from dlfe.measures.integrals import check_part_count, law_of
 from dlfe.measures.sobol import check_normals
 from dlfe.measures.tolerance import check_met
+from dlfe.ye.dataset import scatter
 
 PLANE, MIXTURE, DISCS = example_1(), example_2(), example_3()
 FLAT = FiniteProblem([[0, 0], [1, 0], [2, 0]], [[1 / 4, 0], [1 / 4, 0], [0, 1 / 2]])
@@ -165,6 +167,7 @@ DATA_SETS = [
     (lambda: ye.Dataset([[np.inf], [np.inf]], [0, 1]), NOT_FINITE_POINTS),
     (lambda: ye.Dataset([[1e308], [-1e308]], [0, 1]), NOT_FINITE_POINTS),
     (lambda: ye.Dataset([[1e200, 0], [0, 1e200]], [0, 1]).total, NOT_FINITE_POINTS),
+    (lambda: scatter(1e200 * np.array([[[1, 1]], [[1, -1]]])), NOT_FINITE_POINTS),
     (
         lambda: ye.whiten(ye.Dataset([[1], [1]], [0, 1])),
         "points (X) has no spread: every feature is constant or too small to square; pass "
@@ -239,6 +242,10 @@ def test_the_limits_themselves_are_allowed():
     line = GaussianProblem([0.5, 0.5], [0, 1], 1)
     assert dlfe.mutual_information(line, 1e-13).error <= 1e-13
     assert ye.whiten(ye.Dataset([[0], [1]], [0, 1]), tol=0).rank == 1
+
+
+def test_a_callable_with_no_name_is_called_by_its_type():
+    assert repr(Criterion(partial(dlfe.lda))) == "<criterion partial>"
 
 
 def test_all_features_need_no_complement():

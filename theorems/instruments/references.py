@@ -12,6 +12,10 @@ from scipy.special import entr, expit
 from dlfe import BallProblem, Estimate, GaussianProblem, MixtureProblem, Problem
 from dlfe.arrays import EPS, Array
 
+PAIR = GaussianProblem([0.3, 0.7], [0, 1.5], [1, 2.5])
+TRIPLE = GaussianProblem([0.2, 0.5, 0.3], [-1, 0.5, 3], [0.3, 4, 0.3])
+BIMODAL = MixtureProblem([0.25, 0.4, 0.35], [-1, 0.5, 3], [0.8, 2, 1], [0, 1, 0])
+
 
 @dataclass(frozen=True)
 class Known:

@@ -4,18 +4,12 @@ import numpy as np
 import sympy as sp
 
 import dlfe
-from dlfe import exact, printed
+from dlfe import GaussianProblem, exact, printed
 from dlfe.exact import finite
 from dlfe.problems.finite import rationals
 from theorems.instruments import claim
-from theorems.petridis2004.draws import (
-    SMALL,
-    gaussians,
-    homoscedastic,
-    lattices,
-    mixtures,
-    projection,
-)
+from theorems.instruments.references import PAIR
+from theorems.petridis2004.draws import SMALL, gaussians, lattices, mixtures, projection
 from theorems.petridis2004.quantities import rounding
 from theorems.runner import Equal
 
@@ -24,6 +18,8 @@ closed_forms = claim(
     statement="Moments, densities, criteria, entropies, divergences and the examples have the same "
     "values in NumPy as in SymPy.",
 )
+
+MEANS, SKEW = [[1, 0, -2], [3, 1, 1]], [[4, 1, -1], [1, 2, 0], [-1, 0, 3]]
 
 
 def twin(problem):
@@ -67,14 +63,17 @@ def criteria_and_entropies(problem, A):
         yield Equal(measure(projected) + rounding(problem, A), float(form), measure.__name__)
 
 
-@closed_forms.for_all(gaussians(n=(1, 3), K=2))
+@closed_forms.example(PAIR)
+@closed_forms.example(GaussianProblem([0.2, 0.8], MEANS, [SKEW, np.diag([1, 5, 2])]))
 def divergences(problem):
     stated, forms = twin(problem), (exact.bhattacharyya, exact.kullback_leibler)
     for computed, form in zip(dlfe.pairwise_divergences(problem), forms, strict=True):
         yield same(problem, computed[[0, 1], [1, 0]], [form(stated, 0, 1), form(stated, 1, 0)])
 
 
-@closed_forms.for_all(homoscedastic(n=(1, 4), K=2))
+@closed_forms.example(GaussianProblem([0.5, 0.5], [0, 3], 2))
+@closed_forms.example(GaussianProblem([0.2, 0.8], MEANS, SKEW))
+@closed_forms.example(GaussianProblem([0.999, 0.001], MEANS, SKEW))
 def the_error_of_two_homoscedastic_classes(problem):
     stated = exact.homoscedastic_bayes_error(twin(problem))
     return Equal(dlfe.bayes_error(problem), float(stated), scale=1)

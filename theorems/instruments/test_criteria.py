@@ -7,7 +7,7 @@ from numpy.linalg import det, inv
 from scipy.linalg import eigh
 
 import dlfe
-from dlfe import Criterion, Estimate, FiniteProblem, GaussianProblem, MixtureProblem, examples
+from dlfe import Criterion, Estimate, MixtureProblem, examples
 from dlfe.arrays import EPS
 from dlfe.criteria import literature
 from dlfe.criteria.rounding import rounding_error
@@ -92,7 +92,8 @@ def invariance_is_declared_where_it_holds():
 def the_domains_are_those_of_the_formulas():
     for problem, is_mixture in [(PROBLEM, True), (examples.example_3(), False)]:
         for criterion in (dlfe.mmi, dlfe.non_gaussianity):
-            yield Holds(criterion.gradient_domain(problem) is is_mixture, criterion.name)
+            declared = criterion.value_and_gradient and criterion.gradient_domain(problem)
+            yield Holds(declared is is_mixture, criterion.name)
         yield Holds(literature.quadratic_information.domain(problem, 1) is is_mixture, "mixtures")
         for criterion in (dlfe.lda, dlfe.hda):
             everywhere = criterion.domain(problem, 1) and criterion.gradient_domain(problem)
@@ -127,24 +128,3 @@ def an_estimate_adds_the_declared_error_to_the_rounding(value):
         yield Equal(criterion.estimate(PROBLEM, PLANE).error, plain + declared, error=EPS * plain)
         yield Holds(Criterion.of(criterion) is criterion and criterion.name == "constant", "name")
     yield Holds(dlfe.lda.resolution == dlfe.hda.resolution == 0, "closed forms add no error")
-
-
-@declarations.example()
-def the_rounding_is_the_stated_bound():
-    """4nmε(L + offset·√L'), where L sums the inverse eigenvalues of a class's correlations.
-
-    L is the worst class's and L' the total's. The offset is in total standard deviations.
-    """
-    classes = [[[4, 3], [3, 9]], np.diag([12, 7])]
-    gaussians = GaussianProblem([0.5, 0.5], [[-1, 6], [-3, 6]], classes)
-    # Its second class is one point, and a direction with no spread counts as 1.
-    lattice = FiniteProblem([[0, 0], [2, 0], [1, 2]], [[1 / 4, 0], [1 / 4, 0], [0, 1 / 2]])
-    total = 2 / (1 - 1.5**2 / 72)
-    for problem, A, magnitudes, bound in [
-        (gaussians, -np.eye(2), None, 16 * (8 / 3 + 6 / np.sqrt(8) * np.sqrt(total))),
-        (gaussians, np.eye(2), 2 * np.eye(2), 16 * (32 / 3 + 12 / np.sqrt(8) * np.sqrt(total))),
-        (gaussians, np.array([[1], [-1]]), None, 8 * (25 / 7 + 9 / np.sqrt(14))),
-        (lattice, np.eye(2), None, 16 * (2 + 2 * np.sqrt(2))),
-    ]:
-        found = rounding_error(problem, A, magnitudes)
-        yield Equal(found / EPS, bound, error=found * bound)

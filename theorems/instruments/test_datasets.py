@@ -4,7 +4,7 @@ import numpy as np
 
 from dlfe import ye
 from dlfe.arrays import EPS
-from dlfe.ye.whitening import rank_tolerance
+from dlfe.ye.whitening import orthonormalised, rank_tolerance
 from theorems.instruments import claim
 from theorems.runner import Equal, Holds
 
@@ -45,6 +45,13 @@ def the_heaviest_feature_has_a_positive_weight(units):
     return Equal(weights.max(axis=0), abs(weights).max(axis=0))
 
 
+@scatter.example(1e-12)
+def a_small_row_stays_accurate_in_its_own_units(small):
+    """The columns are orthogonal but for a product of two small numbers, so they only rescale."""
+    G = np.array([[small, 2 * small], [3, 4], [4, -3]])
+    return Equal(orthonormalised(G) / G, 1 / 5, error=16 * EPS)
+
+
 @scatter.example(2.0**-10, 2.0**-30)
 @scatter.example(2.0**-10, 2.0**30)
 def features_cancel_at_the_tolerance(gap, unit):
@@ -53,6 +60,8 @@ def features_cancel_at_the_tolerance(gap, unit):
     data = ye.Dataset(unit * np.column_stack([u + gap * v, u - gap * v]), v)
     default = 4 * (np.sqrt(4) + 2) * EPS
     yield Equal(rank_tolerance(data), default)
+    twins = ye.Dataset(np.column_stack([u, u]), v)
+    yield Holds(ye.criterion(twins, [1, -1], 0) == 0, "exact cancellation needs no tolerance")
     for factor in (0.9, 1.1):
         cancels, tol = factor > 1, factor * gap
         found = ye.criterion(data, [[3, 0], [-3, 0]], tol)

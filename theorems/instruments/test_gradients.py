@@ -52,7 +52,9 @@ def independent_planes_add_their_values_and_gradients(planes, noise):
     """One feature from each plane, and all the noise. Then features and coordinates are mixed."""
     A = block_diag(*[DIRECTION] * len(planes), np.eye(noise))
     (n, m), accuracy = A.shape, resolution(A.shape[1])
-    problem, M, T = side_by_side(planes, noise).transform(mixing(n), 5), mixing(n), mixing(m)
+    M, T = mixing(n), mixing(m)
+    # The coarser the rule, the further from the origin the problem can lie before rounding shows.
+    problem = side_by_side(planes, noise).transform(M, 10**m)
     for criterion, measure in ROUTES:
         known = [along_the_direction(measure, plane) for plane in planes]
         values, slopes, errors = zip(*known, strict=True)

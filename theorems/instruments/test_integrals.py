@@ -5,6 +5,7 @@ import numpy as np
 import dlfe
 from dlfe import Estimate, MixtureProblem
 from theorems.instruments import claim
+from theorems.instruments.references import BIMODAL, PAIR, product_of
 from theorems.petridis2004.draws import FEW, LARGE, balls, gaussians, problems
 from theorems.petridis2004.quantities import bayes_error, information, rounding, tolerance
 from theorems.runner import AtMost, Equal
@@ -17,7 +18,8 @@ integrals = claim(
 
 
 @integrals.for_all(problems(n=(1, 2)) | balls(n=(1, 2)))
-@integrals.for_all(problems(n=(3, 6)), instances=FEW)
+@integrals.example(product_of([PAIR], 2).problem)
+@integrals.example(product_of([BIMODAL, PAIR], 4).problem)
 def expectation_finds_the_variance(problem):
     spread = np.sqrt(problem.total[-1, -1])
     tol = 3 * tolerance(problem.dimension)

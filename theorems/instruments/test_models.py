@@ -65,6 +65,20 @@ def stretched(gap, variance):
     return GaussianProblem(PRIORS, [[0, 0], [gap, 0]], [I2, np.diag([variance, 1])])
 
 
+@predicates.example([[2, 0], [0, 1]], [0, 0])
+@predicates.example([[1, 0], [0, 2]], [0, 0])
+@predicates.example(I2, [1, 0])
+def any_entry_of_a_covariance_or_a_mean_counts(covariance, shift):
+    same = np.array_equal(covariance, I2)
+    yield Holds(
+        dlfe.is_hog(GaussianProblem(PRIORS, [[0, 0], shift], [I2, covariance])) is same, "HOG"
+    )
+    split = MixtureProblem(
+        [0.3, 0.3, 0.4], [[0, 0], [0, 0], shift], [I2, I2, covariance], [0, 1, 1]
+    )
+    yield Holds(not any(model(split) for model in GAUSSIAN_MODELS), "a mixture is not Gaussian")
+
+
 @predicates.example(stretched(1, 1), True, True)
 @predicates.example(stretched(1, 3), False, True)
 @predicates.example(stretched(3e3, 3), False, True)

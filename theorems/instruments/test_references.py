@@ -7,7 +7,15 @@ import dlfe
 from dlfe import BallProblem, Estimate, FiniteProblem, GaussianProblem, MixtureProblem
 from dlfe.arrays import EPS
 from theorems.instruments import claim
-from theorems.instruments.references import Known, mixing, on_a_line, product_of
+from theorems.instruments.references import (
+    BIMODAL,
+    PAIR,
+    TRIPLE,
+    Known,
+    mixing,
+    on_a_line,
+    product_of,
+)
 from theorems.petridis2004.quantities import rounding
 from theorems.runner import AtMost, Equal, Holds
 
@@ -18,9 +26,6 @@ honest = claim(
     "tolerance, or else the measure refuses.",
 )
 
-PAIR = GaussianProblem([0.3, 0.7], [0, 1.5], [1, 2.5])
-TRIPLE = GaussianProblem([0.2, 0.5, 0.3], [-1, 0.5, 3], [0.3, 4, 0.3])
-BIMODAL = MixtureProblem([0.25, 0.4, 0.35], [-1, 0.5, 3], [0.8, 2, 1], [0, 1, 0])
 # Too unlike in width to share a grid.
 SPIKE = GaussianProblem([0.4, 0.6], [0.7, 0], [1e-4, 4])
 SPIKED = MixtureProblem([0.2, 0.5, 0.3], [1, 0, -2], [1e-4, 4, 1], [0, 1, 0])
@@ -65,6 +70,7 @@ def a_line_has_the_measures_of_their_definitions(problem):
 @honest.example([PAIR], 1, ALL, (1e-4, None, 1e-11))
 @honest.example([TRIPLE, PAIR], 0, ALL, (1e-4, None, 1e-9))
 @honest.example([BIMODAL, PAIR], 0, ALL, (1e-4, None))
+@honest.example([SPIKE], 1, ERROR, (None,))
 @honest.example([ISLAND], 1, ERROR, (1e-5, 1e-8))
 @honest.example([ROW], 1, ENTROPIES[::2], (1e-3, None))
 @honest.example([SPIKE, PAIR], 0, ENTROPIES[::2] + ERROR, (None,))
@@ -76,6 +82,15 @@ def a_line_has_the_measures_of_their_definitions(problem):
 @honest.example([PAIR, PAIR], 3, ENTROPIES[::2] + ERROR, (3e-3,))
 def independent_lines_combine(lines, noise, names, tols):
     return agree(product_of(lines, noise), names, tols)
+
+
+@honest.example(np.array([[1, 2], [3, 1], [0, 5]]) / 12)
+def a_finite_problem_has_the_measures_of_its_table(table):
+    problem = FiniteProblem([0, 1, 2], table)
+    both, points, classes = (entr(p).sum() for p in (table, table.sum(axis=1), table.sum(axis=0)))
+    values = both - points, points, both - classes, table.min(axis=1).sum()
+    known = Known(problem, *map(Estimate.of, values))
+    return agree(known, ENTROPIES[:3] + CONDITIONAL[:1] + ERROR, (None, 1e-13))
 
 
 @honest.example(2, 3.0, 1.0)
@@ -108,9 +123,9 @@ def closed_form(problem, *values):
 
 
 @honest.example(1, (None,))
-@honest.example(2, (1e-4, None))
+@honest.example(2, (1e-4, None, 1e-10))
 @honest.example(3, (None,))
-@honest.example(4, (1e-2 / 2,))
+@honest.example(4, (5e-3,))
 def two_balls_overlap_in_a_lens(n, tols):
     """Radii 2 and 3, with centres 4 apart. Each density is flat, so the measures are sums."""
     priors, radii, rim = np.array([0.3, 0.7]), np.array([2, 3]), 11 / 8
