@@ -46,10 +46,13 @@ class MixtureProblem(Problem):
         return np.asarray(np.linalg.cholesky(self.components.covariances))
 
     def _log_part_densities(self, x: Array) -> Array:
-        offsets = x.T - self.components.means[:, :, None]
-        standard = np.linalg.inv(self._factors) @ offsets
+        # One Gaussian at a time, so that memory stays near the size of x.
+        distances = np.empty((len(self._factors), len(x)))
+        for j, whitener in enumerate(np.linalg.inv(self._factors)):
+            standard = (x - self.components.means[j]) @ whitener.T
+            distances[j] = np.einsum("Na,Na->N", standard, standard)
         log_scales = np.log(np.sqrt(2 * np.pi) * self._factors.diagonal(axis1=1, axis2=2))
-        return -np.einsum("jaN,jaN->Nj", standard, standard) / 2 - log_scales.sum(axis=1)
+        return -distances.T / 2 - log_scales.sum(axis=1)
 
     def _draw_offsets(self, parts: Labels, rng: np.random.Generator) -> Array:
         offsets = rng.standard_normal((len(parts), self.dimension))
