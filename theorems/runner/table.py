@@ -69,7 +69,7 @@ def table_lines(report: Mapping[str, Any]) -> Iterator[str]:
 def _totals(report: Mapping[str, Any]) -> str:
     claims = report["claims"]
     holding = sum(claim["verdict"] == "holds" for claim in claims)
-    refuted = [claim["kind"] for claim in claims if claim["verdict"] == "refuted"]
+    refuted = [claim["kind"] for claim in claims if claim["verdict"] == "refuted" and claim["kind"]]
     sharp = refuted.count("sharpness")
     failed = sum(not claim["as_recorded"] for claim in claims)
     return (
