@@ -12,6 +12,7 @@ from benchmarks.mutation.process import Step, run_tests
 HANG = 30
 # Seconds that pytest spends about a test, collection included.
 _OVERHEAD = 0.02
+_INSTRUMENTS = "theorems/instruments/"
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class Judge:
 
     def _candidates(self, mutant: Mutant, suite: str) -> list[str]:
         def cost_of_a_kill(step: Step) -> float:
-            odds = 1 + 4 * step.test.startswith("theorems/instruments/")
+            odds = 1 + 4 * step.test.startswith(_INSTRUMENTS)
             odds += 20 * self.kills[step.test, mutant.place] + self.kills[step.test, mutant.path]
             return (step.seconds + _OVERHEAD) / odds
 
@@ -52,6 +53,7 @@ class Judge:
         steps.sort(key=cost_of_a_kill)
         tests = [step.test for step in steps if mutant.place in step.reached]
         if mutant.lingers:
+            tests += [step.test for step in steps if step.test.startswith(_INSTRUMENTS)]
             tests += [step.test for step in steps if mutant.path in " ".join(step.reached)]
         return list(dict.fromkeys(tests))
 

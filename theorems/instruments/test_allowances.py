@@ -8,15 +8,17 @@ import numpy as np
 from numpy.linalg import inv
 
 import dlfe
-from dlfe import BallProblem, FiniteProblem, GaussianProblem
+from dlfe import BallProblem, FiniteProblem, GaussianProblem, MixtureProblem
 from dlfe.arrays import EPS
 from dlfe.criteria.rounding import rounding_error
-from dlfe.measures.integrals import finite_sum, law_of
+from dlfe.measures.integrals import SCHEMES, finite_sum, integral, law_of
+from dlfe.measures.nested import nested_integral
+from dlfe.measures.two_gaussians import two_gaussian_equivocation, two_gaussian_error
 from dlfe.models.gradients import Pairs, gradient_span
 from dlfe.models.whitening import Whitened
 from theorems.instruments import claim
 from theorems.instruments.references import PAIR, TRIPLE, product_of
-from theorems.runner import Equal
+from theorems.runner import AtMost, Equal
 
 allowances = claim(
     "allowances",
@@ -99,6 +101,40 @@ def of_an_integral(tol):
     # On a line, the grid reaches to where the narrower class's tail is 1e-3·tol / 2.
     reach = np.sqrt(2 * np.log(2 / (1e-3 * tol)))
     yield roundings(dlfe.equivocation(PAIR, tol).error - 0.75 * tol, 32 + reach)
+
+
+@allowances.example(0.25, 1e-8)
+@allowances.example(-50.0, 1e-8)
+def of_nested_panels(height, tol):
+    """A quarter of `tol` is for the tails, and panels make no error on so smooth an integrand."""
+
+    def integrand(joint, _):
+        return height * joint.sum(axis=0)
+
+    law = law_of(PAIR)
+    bare = nested_integral(law.sections(), integrand, tol, SCHEMES[1])
+    yield Equal(bare.error, tol / 4, error=tol / 1000)
+    added = integral(law, integrand, tol, SCHEMES[1]).error - bare.error
+    yield roundings(added, law.rounding * max(1, abs(height)) / EPS)
+
+
+@allowances.example(PLANE, 1e-3)
+@allowances.example(PLANE.transform([[1, 1], [1, 1.001]]), 1e-12)
+def of_two_gaussians(problem, tol):
+    """Beside the rounding, the tail has a quarter of `tol`, and the panels have up to half."""
+    law = law_of(problem)
+    for rule in (two_gaussian_error, two_gaussian_equivocation):
+        share = (rule(law, tol).error - law.rounding) / tol
+        yield AtMost([1 / 4, share], [share, 3 / 4], error=EPS * law.rounding / tol)
+
+
+@allowances.example(2.0**-50)
+def of_slopes_that_cancel(tol):
+    """The diagonals of a rectangle give the slopes (1/2, ±2), whose mean is along the source."""
+    problem = MixtureProblem([0.25] * 4, [[0, 0], [0, 4], [1, 0], [1, 4]], np.eye(2), [0, 0, 1, 1])
+    slopes, distance = gradient_span(Whitened(problem), tol)[0], np.hypot(0.5, 2)
+    count = (8 * (1 + distance) + 8 * 4) / np.sqrt(2) * (1 + 2 * distance)
+    return roundings(0.5 / slopes[slopes > 0].min() - tol, count)
 
 
 @allowances.example(2.0**-50)

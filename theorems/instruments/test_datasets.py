@@ -16,14 +16,14 @@ scatter = claim(
 
 # Three classes, which first appear in an order that is neither sorted nor its own inverse.
 POINTS = np.array([[1, 0, 2], [4, 1, 0], [0, 3, 3], [2, 2, 1], [5, 0, 0], [1, 4, 6], [1, 4, 2]])
-LABELS = np.array([7, 9, 5, 7, 9, 5, 5])
+LABELS = np.array([7, 9, 5, 5, 9, 7, 7])
 DATA = ye.Dataset(POINTS, LABELS)
 
 
 @scatter.example(2**14)
 def repeated_points_multiply_the_scatter(copies):
     data = ye.Dataset(POINTS.repeat(copies, axis=0).astype(np.float32), LABELS.repeat(copies))
-    yield Equal(data.labels[::copies], [0, 1, 2, 0, 1, 2, 2], "classes, as they first appear")
+    yield Equal(data.labels[::copies], [0, 1, 2, 2, 1, 0, 0], "classes, as they first appear")
     residuals = POINTS - [POINTS[np.equal(LABELS, label)].mean(axis=0) for label in LABELS]
     within, total = residuals.T @ residuals, len(POINTS) * np.cov(POINTS.T, bias=True)
     for name, known in [("within", within), ("total", total), ("between", total - within)]:

@@ -46,6 +46,17 @@ def the_tolerance_is_the_threshold(size, unit):
         yield Holds(dlfe.is_sufficient(wider, [1, 0], tol=factor * size) is (factor > 3), "tol")
 
 
+@predicates.example(1e-3)
+def for_balls_it_bounds_the_change_in_the_posterior(size):
+    """Two stacks of discs share one shadow, and their posteriors are 1/2 ± size."""
+    weights, centres = 1 / 4 + size / 2 * np.array([1, -1, -1, 1]), [[0, 0]] * 2 + [[0, 5]] * 2
+
+    def is_sufficient(problem, tol):
+        return dlfe.is_sufficient(problem, [1, 0], tol=tol)
+
+    return threshold(is_sufficient, BallProblem(weights, centres, 1, [0, 1, 0, 1]), size)
+
+
 def gated(gap):
     """ζ depends on s and is bimodal. The classes are that one law, times exp(±s / gap)."""
     rows = [
