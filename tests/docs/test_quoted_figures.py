@@ -38,6 +38,8 @@ def likelihood(A, complement):
         ("0.2427", lambda: dlfe.bayes_error(shifted_and_stretched(3))),
         ("0.3151", lambda: error_of(dlfe.mmi, shifted_and_stretched(2))),
         ("0.3151", lambda: error_of(dlfe.hda, shifted_and_stretched(3))),
+        ("0.1275", lambda: dlfe.negentropy_bounds(on_a_line(-1, 1)).upper),
+        ("0.0097", lambda: dlfe.negentropy(on_a_line(-1, 1))),
         ("0.350", lambda: error_of(dlfe.non_gaussianity, TRIANGLE)),
         ("0.212", lambda: error_of(dlfe.lda, TRIANGLE)),
     ],

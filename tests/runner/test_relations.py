@@ -1,14 +1,17 @@
 """The runner must say no when it should, and nothing when it cannot tell."""
 
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 import pytest
 import sympy as sp
 from hypothesis import strategies as st
 
-from dlfe import Estimate, ToleranceError
+from dlfe import Estimate, ToleranceError, lda
 from dlfe.exact.finite import LogSum
+from strategies import kah_instances
+from theorems.petridis2004.properties import optima_are_the_supersets
 from theorems.runner import AtMost, Claim, Equal, Holds, Less, Undecided
 from theorems.runner.outcome import run_check
 
@@ -96,6 +99,7 @@ def refuse(_):
         (on_integers, lambda n: iter(()), "only 0 of"),
         (on_integers, refuse, "too fine"),
         (on_integers, lambda n: Equal(np.nan, 1.0), "NaN"),
+        (on_integers, lambda n: AtMost(np.inf, 1.0), "infinity"),
         (lambda claim: claim.counterexample(0), lambda n: Equal(1 / n, 1), "ZeroDivisionError"),
         (lambda claim: claim.example(evidence="exact"), lambda: Equal(1.0, 1.0), "floats"),
         (lambda claim: claim.identity(), lambda: Equal(x * 0.5, u), "float"),
@@ -105,3 +109,11 @@ def test_what_shows_nothing_is_inconclusive(attach, property, message):
     outcome = outcome_of(attach, property)
     assert outcome.verdict == "inconclusive"
     assert message in outcome.message
+
+
+def test_a_tie_refutes_that_only_supersets_of_the_source_are_optimal():
+    outcome = outcome_of(
+        lambda claim: claim.for_all(kah_instances()), partial(optima_are_the_supersets, lda)
+    )
+    assert outcome.verdict == "refuted"
+    assert "no tie" in outcome.message

@@ -1,6 +1,7 @@
 """Whole runs, as a user starts them."""
 
 import json
+import re
 import subprocess
 import sys
 
@@ -18,6 +19,17 @@ pessimist = Claim("pessimist", "§2", "0 is small.", paper="P", kind="error")
 @pessimist.counterexample(0, evidence="exact")
 def small(n):
     return AtMost(n, 5)
+"""
+INTERRUPTED = """
+from theorems.runner import Claim, Holds
+
+def interrupt():
+    raise KeyboardInterrupt
+
+first, other = (Claim(id, "§1", "So.", paper="P") for id in ("first", "other"))
+first.example()(lambda: Holds(True, ""))
+{}.example()(interrupt)
+other.example()(lambda: Holds(True, ""))
 """
 
 
@@ -64,7 +76,7 @@ def test_another_seed_gives_other_instances(plain, tmp_path):
 
 
 def test_a_deep_run_takes_a_fresh_seed_and_more_instances(tmp_path):
-    verify(tmp_path, "-k", "hda-equals-lda", "--hypothesis-profile=deep", "--dlfe-report=.")
+    verify(tmp_path, "-k", "example-4-kah", "--hypothesis-profile=deep", "--dlfe-report=.")
     report = json.loads((tmp_path / "verdicts.json").read_text(encoding="utf-8"))
     assert report["profile"] == "deep"
     assert report["seed"] != 0
@@ -79,6 +91,22 @@ def test_a_verdict_that_is_not_the_recorded_one_fails_the_run(tmp_path):
     assert "not so: 6 ≤ 5" in result.stdout
     assert "REFUTED: FAILED" in result.stdout
     assert "HOLDS: FAILED" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("second", "ending"), [("first", "1 NOT AS RECORDED"), ("other", "THE RUN DID NOT PASS")]
+)
+def test_an_interrupted_run_is_not_reported_as_a_pass(tmp_path, second, ending):
+    (tmp_path / "conftest.py").write_text("from theorems.conftest import *", encoding="utf-8")
+    (tmp_path / "test_cut.py").write_text(INTERRUPTED.format(second), encoding="utf-8")
+    assert ending in run(tmp_path, "pytest", "--dlfe-report=.").stdout
+    assert "This run failed" in (tmp_path / "index.html").read_text(encoding="utf-8")
+
+
+def test_an_id_selects_no_check_of_another_claim(tmp_path):
+    listed = run(tmp_path, "theorems", "verify", "--collect-only", "-q", "-k", "example-2").stdout
+    ids = set(re.findall(r"::(.*)\[", listed))
+    assert ids == {"example-2", "example-2-repaired", "example-2-zil"}
 
 
 def test_other_test_runs_never_see_the_runner(tmp_path):

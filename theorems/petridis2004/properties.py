@@ -5,13 +5,17 @@ from collections.abc import Callable, Iterator
 import numpy as np
 import sympy as sp
 
-from dlfe import Estimate, Problem, exact
-from dlfe.arrays import ArrayLike
+from dlfe import Criterion, Estimate, Problem, exact, pairwise_divergences
+from dlfe.arrays import Array, ArrayLike
 from dlfe.criteria.declaration import Function
 from dlfe.problems.finite import exact_rank
 from strategies import Instance
 from theorems.laws import bayes_optimality
-from theorems.runner import Equal, Less, Relation
+from theorems.runner import Equal, Holds, Less, Relation
+
+# The criteria take logarithms of what a divergence adds up, and weigh it by priors. So they may
+# see only a small share of a loss in divergence.
+_FAR_ABOVE = 1e6
 
 
 def with_source(problem: Problem, source: ArrayLike, m: int) -> Instance:
@@ -39,6 +43,35 @@ def only_supersets_match_the_source(
     for A in matrices:
         relation = Equal if contains(A, instance.source) else Less
         yield relation(score(instance.problem, A), best)
+
+
+def without_one_source_axis(instance: Instance) -> Array:
+    """The rival that is likeliest to tie: the source but for its last axis, and then noise."""
+    return np.hstack([instance.source[:, :-1], instance.noise])[:, : instance.m]
+
+
+def optima_are_the_supersets(
+    criterion: Criterion, instance: Instance, *matrices: ArrayLike
+) -> Iterator[Relation]:
+    """`only_supersets_match_the_source` for a closed form, where a tie can count.
+
+    A tie refutes if the matrix discards class differences far above the criterion's resolution.
+    """
+    problem = instance.problem
+
+    def divergence(A: ArrayLike) -> Array:
+        return pairwise_divergences(problem.project(A))[1]
+
+    matrices = (*matrices, without_one_source_axis(instance))
+    relations = only_supersets_match_the_source(criterion.estimate, instance, *matrices)
+    for A, relation in zip(matrices, relations, strict=True):
+        judgement = relation.judge()
+        if isinstance(relation, Less) and judgement.verdict == "inconclusive" and judgement.margin:
+            discarded = (divergence(instance.source) - divergence(A)).max()
+            yield Holds(
+                discarded < _FAR_ABOVE * judgement.margin.tolerance, f"no tie in {relation}"
+            )
+        yield relation
 
 
 def splits_as_in_9(

@@ -1,9 +1,11 @@
 """§2.4, The MMI criterion."""
 
 import numpy as np
+from hypothesis import strategies as st
 from scipy.special import entr
 
 import dlfe
+from strategies import projections
 from theorems.petridis2004 import claim
 from theorems.petridis2004.draws import APART, FEW, LARGE, balls, problems, projection
 from theorems.petridis2004.quantities import bayes_error, information, measured, tolerance
@@ -34,26 +36,29 @@ equation_16 = claim(
     r"\frac{H}{2}$, where the lower bound needs $K \ge 3$. Fano's bound lies between the lower "
     "one and $P_e$.",
 )
-needs_bits = equation_16.needs("bits", r"$P_e \le H/2$, with $H$ in nats.")
+needs_bits = equation_16.needs("bits", "The bounds (16) hold with natural logarithms.")
 
 NO_INFORMATION = dlfe.GaussianProblem([0.5, 0.5], np.zeros((2, 2)), np.eye(2))
 
 
 @equation_16.for_all(problems(), projection(2))
 @equation_16.example(NO_INFORMATION, [1, 0])
-def the_bounds_enclose_the_error(problem, A):
-    projected = problem.project(A)
-    tol = tolerance(projected.dimension)
-    lower, upper = dlfe.bayes_error_bounds(projected, tol)
-    bits = (dlfe.class_entropy(projected) - information(projected)) / np.log(2)
-    yield Equal(upper, bits / 2)
-    if problem.n_classes > 2:
-        yield Equal(lower, (bits - 1) / np.log2(problem.n_classes - 1), scale=1)
-    yield AtMost(lower, bayes_error(projected))
-    yield AtMost(bayes_error(projected), upper)
+@needs_bits.counterexample(NO_INFORMATION, [1, 0], np.e)
+@needs_bits.search(problems(), projection(1), st.just(np.e))
+def the_bounds_enclose_the_error(problem, A, base=2):
+    projected, K = problem.project(A), problem.n_classes
+    H = (dlfe.class_entropy(projected) - information(projected)) / np.log(base)
+    lower = (H - 1) / (np.log(K - 1) / np.log(base)) if K > 2 else 0
+    error = bayes_error(projected)
+    yield AtMost(lower, error)
+    yield AtMost(error, H / 2)
+    offered = dlfe.bayes_error_bounds(projected, tolerance(projected.dimension))
+    for end, stated in zip(offered, (lower, H / 2), strict=True):
+        yield Equal(end, stated, "dlfe.bayes_error_bounds", scale=1)
 
 
 @equation_16.for_all(problems(), projection(1))
+@equation_16.for_all(problems(n=LARGE), lambda P: projections(P.dimension, (2, 3)), instances=FEW)
 def fanos_bound_is_tighter(problem, A):
     projected = problem.project(A)
     fano = dlfe.fano_bound(projected)
@@ -64,10 +69,3 @@ def fanos_bound_is_tighter(problem, A):
     ends = np.clip(fano.value + np.array([-fano.error, fano.error]), 0, 1 - 1 / K)
     below, above = entr(ends) + entr(1 - ends) + ends * np.log(K - 1)
     yield Equal(dlfe.Estimate((below + above) / 2, (above - below) / 2), equivocation)
-
-
-@needs_bits.counterexample(NO_INFORMATION, [1, 0])
-@needs_bits.search(problems(), projection(1))
-def the_upper_bound_in_nats(problem, A):
-    upper = dlfe.bayes_error_bounds(problem.project(A)).upper
-    return AtMost(bayes_error(problem, A), upper * np.log(2))

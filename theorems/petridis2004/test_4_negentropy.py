@@ -6,7 +6,16 @@ import sympy as sp
 import dlfe
 from dlfe import exact, printed
 from theorems.petridis2004 import claim
-from theorems.petridis2004.draws import affine_map, balls, gaussians, mixtures, problems
+from theorems.petridis2004.draws import (
+    APART,
+    FEW,
+    MAX_N,
+    affine_map,
+    balls,
+    gaussians,
+    mixtures,
+    problems,
+)
 from theorems.petridis2004.properties import general_moments
 from theorems.petridis2004.quantities import measured, negentropy, rounding
 from theorems.runner import AtMost, Equal, Less
@@ -37,10 +46,34 @@ def it_vanishes_for_a_gaussian_alone(problem):
     yield Less(0, negentropy(problem))
 
 
-@negentropy_properties.for_all(problems(n=(1, 3)), affine_map)
+@negentropy_properties.identity([(1,), (2,)])
+def a_map_scales_density_and_volume_inversely(n):
+    """For each Gaussian of a mixture, and for its total covariance. So H and H_g move alike."""
+    x, mean, b = (exact.general_matrix(name, n, 1) for name in "xub")
+    M, C = exact.general_matrix("m", n, n), exact.general_symmetric("c", n)
+    moved = exact.log_gaussian(M.T * x + b, M.T * mean + b, M.T * C * M)
+    change = sp.expand_log(2 * (exact.log_gaussian(x, mean, C) - moved))
+    logs, rest = sp.sift(sp.Add.make_args(change), lambda term: term.has(sp.log), binary=True)
+    yield Equal(sum(rest), 0)
+    yield Equal(sp.exp(sum(logs)), M.det() ** 2)
+    yield Equal(exact.volume(M, C), M.det() ** 2 * C.det())
+
+
+@negentropy_properties.for_all(problems(), affine_map)
 def no_affine_map_changes_it(problem, affine):
-    moved = negentropy(problem.transform(*affine)) + rounding(problem, affine[0])
-    return Equal(moved, negentropy(problem))
+    """J is the mean of log p(x) + H_g, which is compared point by point.
+
+    Two integrals would agree by construction, since the integration rules whiten first.
+    """
+    (M, b), (x, _) = affine, problem.sample(8, rng=0)
+    sides = [
+        np.logaddexp.reduce(P.log_densities(at) + np.log(P.priors), axis=1)
+        + dlfe.gaussian_entropy(P).value
+        for P, at in ((problem.transform(M, b), x @ M + b), (problem, x))
+    ]
+    distances = 1 + np.abs(problem.log_densities(x)).min(axis=1).max()
+    error = (rounding(problem) + rounding(problem.transform(M, b)) + rounding(problem, M)).error
+    return Equal(*sides, error=error * distances)
 
 
 equation_20 = claim(
@@ -68,6 +101,7 @@ def entropy_less_gaussian_entropy(problem):
 
 @equation_20_repaired.example(UNIFORM)
 @equation_20_repaired.for_all(problems(n=(1, 2)) | balls(n=(1, 2)))
+@equation_20_repaired.for_all(problems(n=(3, MAX_N), separation=APART), instances=FEW)
 def gaussian_entropy_less_entropy(problem):
     yield AtMost(0, negentropy(problem))
     yield Equal(negentropy(problem), -measured(printed.negentropy, problem))
@@ -93,11 +127,12 @@ def the_average_splits(n, K):
 
 
 @equation_25.for_all(mixtures(n=(1, 2)))
+@equation_25.for_all(mixtures(n=(3, MAX_N)), instances=FEW)
 def class_by_class_or_at_once(problem):
     each = [negentropy(one_class(problem, k)) for k in range(problem.n_classes)]
     average = sum(prior * J for prior, J in zip(problem.priors, each, strict=True))
     gaussian = dlfe.conditional_gaussian_entropy(problem)
-    yield Equal(average, gaussian - measured(dlfe.conditional_entropy, problem))
-    yield Equal(average, measured(dlfe.conditional_negentropy, problem))
-    for own, direct in zip(each, dlfe.class_negentropies(problem, tol=1e-6), strict=True):
+    yield Equal(average, gaussian - measured(dlfe.conditional_entropy, problem), scale=1)
+    yield Equal(average, measured(dlfe.conditional_negentropy, problem), scale=1)
+    for own, direct in zip(each, dlfe.class_negentropies(problem), strict=True):
         yield Equal(own, direct, scale=1)

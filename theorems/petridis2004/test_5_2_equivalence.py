@@ -19,6 +19,7 @@ from theorems.petridis2004.draws import (
 from theorems.petridis2004.properties import (
     only_supersets_match_the_source,
     optima_are_bayes_optimal,
+    optima_are_the_supersets,
     with_source,
 )
 from theorems.petridis2004.quantities import information, negentropy
@@ -77,7 +78,7 @@ needs_gaussians = proposition_5.needs(
 
 @proposition_5.for_all(kah(), superset, rival)
 def hda_optima_are_the_supersets_of_the_source(instance, *matrices):
-    return only_supersets_match_the_source(hda.estimate, instance, *matrices)
+    return optima_are_the_supersets(hda, instance, *matrices)
 
 
 @proposition_5.for_all(kah(m=(1, 2)), superset, rival)
@@ -112,7 +113,7 @@ proposition_6 = claim(
 def lda_and_hda_have_the_same_optima(instance, *matrices):
     """Here m ≥ d, which m ≥ K − 1 implies."""
     for criterion in (lda, hda):
-        yield from only_supersets_match_the_source(criterion.estimate, instance, *matrices)
+        yield from optima_are_the_supersets(criterion, instance, *matrices)
 
 
 @proposition_6.for_all(hog(m=(1, 2)), rival)

@@ -12,6 +12,9 @@ from theorems.petridis2004.properties import (
     contains,
     only_supersets_match_the_source,
     optima_are_bayes_optimal,
+    optima_are_the_supersets,
+    with_source,
+    without_one_source_axis,
 )
 from theorems.petridis2004.quantities import bayes_error, information
 from theorems.runner import OPTIMISED, Equal, Holds, Less, Undecided
@@ -40,8 +43,7 @@ def the_planted_source_is_l(instance):
 @minimal_source.for_all(kah(), superset, rival)
 def the_posterior_is_kept_by_supersets_alone(instance, *matrices):
     problem = instance.problem
-    all_but_one_axis = np.hstack([instance.source[:, 1:], instance.noise])
-    for A in (*matrices, all_but_one_axis):
+    for A in (*matrices, without_one_source_axis(instance)):
         yield Equal(is_sufficient(problem, A), contains(A, instance.source), "kept, contains L")
     yield Holds(is_kah(problem) and is_zil(problem), "KAH and ZIL")
 
@@ -49,14 +51,20 @@ def the_posterior_is_kept_by_supersets_alone(instance, *matrices):
 NO_WITNESS = Undecided("no point was found at which some class wins")
 
 
-def every_class_wins(problem):
-    """Densities are continuous, so a strict win at one point is a win on an open set."""
+def probes(problem):
     x, y = problem.sample(100, rng=0)
     # A rare or a wide class may win only far out.
-    points = np.vstack([problem.means, x, 4 * x - 3 * problem.means[y]])
-    posterior = problem.posterior(points)
-    runner_up = np.sort(posterior, axis=1)[:, -2:-1]
-    return (posterior > 1.01 * runner_up).any(axis=0).all()
+    return np.vstack([problem.means, x, 4 * x - 3 * problem.means[y]])
+
+
+def clear_wins(problem, x):
+    """(N, K): does the class win at the point? If so it wins on an open set, by continuity."""
+    posterior = problem.posterior(x)
+    return posterior > 1.01 * np.sort(posterior, axis=1)[:, -2:-1]
+
+
+def every_class_wins(problem):
+    return clear_wins(problem, probes(problem)).any(axis=0).all()
 
 
 bayes_necessary = claim(
@@ -77,11 +85,44 @@ def the_error_is_kept_by_supersets_alone(instance, *matrices):
     return only_supersets_match_the_source(lambda P, A: -bayes_error(P, A), instance, *matrices)
 
 
-@bayes_necessary.example(
-    dlfe.GaussianProblem(
-        [0.45, 0.45, 0.1], [[-1, 0], [1, 0], [0, 0]], [np.eye(2), np.eye(2), np.diag([1, 0.5])]
-    )
+needs_winners = bayes_necessary.needs(
+    "winners",
+    r"For any Gaussian classes, $A$ keeps the Bayes error only if $\operatorname{span} A "
+    r"\supseteq L$.",
 )
+
+NEVER_WINS = dlfe.GaussianProblem(
+    [0.45, 0.45, 0.1], [[-1, 0], [1, 0], [0, 0]], [np.eye(2), np.eye(2), np.diag([1, 0.5])]
+)
+
+
+def decision_changes_unseen(problem, A):
+    """Do two classes win on one line along which Aᵀx is constant? Then A loses error."""
+    unseen = problem.total @ dlfe.best_complement(problem, A)
+    direction = unseen @ np.random.default_rng(0).normal(size=unseen.shape[1])
+    x, steps = probes(problem), np.outer([1, -1], 4.0 ** np.arange(-1, 6)).reshape(-1, 1, 1)
+    wins = clear_wins(problem, (x + steps * direction).reshape(-1, problem.dimension))
+    return wins.reshape(len(steps), len(x), -1).any(axis=0).sum(axis=1).max() > 1
+
+
+@needs_winners.counterexample(with_source(NEVER_WINS, np.eye(2), m=1))
+@needs_winners.search(kah(n=3))
+def the_last_source_axis_is_needed(instance):
+    """Unlike a comparison of two integrals, this fails on a tie."""
+    A = without_one_source_axis(instance)
+    return Holds(decision_changes_unseen(instance.problem, A), "the decision needs more than A")
+
+
+@bayes_necessary.for_all(kah())
+def the_decision_needs_the_source_and_no_more(instance):
+    if not every_class_wins(instance.problem):
+        yield NO_WITNESS
+        return
+    yield the_last_source_axis_is_needed(instance)
+    yield Holds(not decision_changes_unseen(instance.problem, instance.source), "no more")
+
+
+@bayes_necessary.example(NEVER_WINS)
 def a_class_that_never_wins_may_be_ignored(problem):
     yield Equal(bayes_error(problem, [1, 0]), Estimate(0.24278973, 1e-8))
     yield Equal(bayes_error(problem, [1, 0]), bayes_error(problem))
@@ -165,7 +206,7 @@ def both_peak_on_the_supersets_of_the_source(instance, *matrices):
         yield Undecided("all class means are equal")
         return
     for criterion in (lda, hda):
-        yield from only_supersets_match_the_source(criterion.estimate, instance, *matrices)
+        yield from optima_are_the_supersets(criterion, instance, *matrices)
 
 
 hierarchy_strict = claim(

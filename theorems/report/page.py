@@ -63,7 +63,7 @@ def _page(report: Record) -> str:
 <p>S. Petridis and S. J. Perantonis, “On the relation between discriminant analysis and mutual
 information for supervised linear feature extraction” (2004), and J. Ye’s comments on Loog’s
 solutions for undersampled LDA (2008), checked claim by claim.</p>
-{_totals(claims)}
+{_totals(claims, report["passed"])}
 </header>
 <nav>{menu}</nav>
 <main>
@@ -78,7 +78,7 @@ def _links(names: Iterable[str], claims: Claims) -> str:
     return ", ".join(link(name, claims) for name in names)
 
 
-def _totals(claims: Claims) -> str:
+def _totals(claims: Claims, passed: bool) -> str:
     counts = Counter(map(standing, claims.values()))
     tiles = [
         ("plain", len(claims), "claims checked"),
@@ -88,9 +88,10 @@ def _totals(claims: Claims) -> str:
         ("plain", sum(claim["instances"] for claim in claims.values()), "instances"),
     ]
     failed = [name for name, claim in claims.items() if not claim["as_recorded"]]
+    cause = f"Not as recorded: {_links(failed, claims)}" if failed else "Claims may be missing."
     outcome = (
-        f'<p class="banner failed">This run failed. Not as recorded: {_links(failed, claims)}</p>'
-        if failed
+        f'<p class="banner failed">This run failed. {cause}</p>'
+        if failed or not passed
         else '<p class="banner holds">Every verdict is the recorded one.</p>'
     )
     items = "".join(f'<li class="{kind}"><b>{n:,}</b> {label}</li>' for kind, n, label in tiles)

@@ -74,7 +74,8 @@ def items_of(claim: Claim, collector: pytest.Collector) -> Iterator[CheckItem]:
     for check in claim.checks:
         name = f"{check.property.__name__}-{check.method.replace(' ', '-')}"
         names.append(name)
-        suffix = f"-{names.count(name)}" if names.count(name) > 1 else ""
+        # Not a hyphen, or `-k example-2` would select the second example of every claim.
+        suffix = f"#{names.count(name)}" if names.count(name) > 1 else ""
         yield CheckItem.from_parent(
             collector, name=f"{claim.id}[{name}{suffix}]", claim=claim, check=check
         )
@@ -122,11 +123,12 @@ class Verification:
         if report.when == "call" and "dlfe" in properties:
             self.records.append(properties["dlfe"])
 
-    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+    def pytest_terminal_summary(self, terminalreporter: Any, exitstatus: int) -> None:
         if not self.records or hasattr(self.config, "workerinput"):
             return
         profile = by_profile("default", deep="deep")
-        report = build_report(self.records, profile=profile, seed=self.config.stash[SEED])
+        seed, passed = self.config.stash[SEED], exitstatus == pytest.ExitCode.OK
+        report = build_report(self.records, profile=profile, seed=seed, passed=passed)
         terminalreporter.section("verdicts")
         for line in table_lines(report):
             terminalreporter.line(line)

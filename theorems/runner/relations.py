@@ -104,8 +104,8 @@ class Comparison(Relation):
         gaps = left - right
         excess = np.max(gaps if -1 in self.signs else np.abs(gaps))
         margin = Margin(float(excess), float(left_error + right_error + self.error))
-        if np.isnan(margin.excess + margin.tolerance):
-            raise FloatingPointError(f"NaN in {self}")
+        if not np.isfinite(margin.excess + margin.tolerance):
+            raise FloatingPointError(f"NaN or infinity in {self}")
         if margin.excess > margin.tolerance:
             return Judgement("refuted", margin)
         if 0 in self.signs:

@@ -39,7 +39,8 @@ def margin_text(margin: Mapping[str, float] | None) -> str:
 def _cells(claim: Mapping[str, Any]) -> tuple[str, ...]:
     verdict = claim["verdict"]
     if not claim["as_recorded"]:
-        verdict = f"{verdict.upper()}: FAILED"
+        failed = any(check["verdict"] != claim["recorded"] for check in claim["checks"])
+        verdict = f"{verdict.upper()}: {'FAILED' if failed else 'PARTIAL'}"
     elif claim["kind"] not in (None, "sharpness"):
         verdict = f"{verdict} ({claim['kind']})"
     return (
@@ -72,10 +73,15 @@ def _totals(report: Mapping[str, Any]) -> str:
     refuted = [claim["kind"] for claim in claims if claim["verdict"] == "refuted" and claim["kind"]]
     sharp = refuted.count("sharpness")
     failed = sum(not claim["as_recorded"] for claim in claims)
+    if failed:
+        ending = f"{failed} NOT AS RECORDED."
+    elif report["passed"]:
+        ending = "Every verdict is the recorded one."
+    else:
+        ending = "THE RUN DID NOT PASS, and claims may be missing."
     return (
         f"{len(claims)} claims: {holding} hold, {len(refuted) - sharp} are false as printed, "
         f"{sharp} fall without a hypothesis. "
         f"{sum(claim['instances'] for claim in claims):,} instances, "
-        f"profile {report['profile']}, seed {report['seed']}. "
-        + (f"{failed} NOT AS RECORDED." if failed else "Every verdict is the recorded one.")
+        f"profile {report['profile']}, seed {report['seed']}. " + ending
     )

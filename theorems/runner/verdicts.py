@@ -20,16 +20,21 @@ PACKAGES = ("dlfe", "numpy", "scipy", "sympy", "hypothesis", "pytest")
 def describe(claim: Claim) -> Record:
     """What is known of a claim before any run."""
     facts = {f.name: getattr(claim, f.name) for f in fields(claim) if f.name != "checks"}
-    return facts | {"uses": list(claim.uses), "recorded": claim.recorded}
+    return facts | {
+        "uses": list(claim.uses),
+        "recorded": claim.recorded,
+        "check_count": len(claim.checks),
+    }
 
 
-def build_report(records: Iterable[Record], *, profile: str, seed: int) -> Record:
+def build_report(records: Iterable[Record], *, profile: str, seed: int, passed: bool) -> Record:
     """Each record has a check's `position` in the suite, its `claim` and the `check` itself."""
     ordered = sorted(records, key=lambda record: record["position"])
     return {
         "format_version": FORMAT_VERSION,
         "profile": profile,
         "seed": seed,
+        "passed": passed,
         "platform": platform.platform(),
         "versions": {"python": platform.python_version()} | {p: version(p) for p in PACKAGES},
         "claims": [
@@ -41,6 +46,9 @@ def build_report(records: Iterable[Record], *, profile: str, seed: int) -> Recor
 
 def _merge(claim: Record, checks: list[Record]) -> Record:
     verdicts = {check["verdict"] for check in checks}
+    if len(checks) < claim["check_count"]:
+        # A check was deselected, interrupted or lost with its worker.
+        verdicts.add("inconclusive")
     worst = worst_of(*(Margin(**c["worst_margin"]) for c in checks if c["worst_margin"]))
     return claim | {
         # One violation refutes, and one doubt keeps a claim from holding.

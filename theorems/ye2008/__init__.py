@@ -10,4 +10,4 @@ from functools import partial
 
 from theorems.runner import Claim
 
-claim = partial(Claim, paper="Ye (2008)")
+claim = partial(Claim, paper="Ye (2008), on Loog (2007)")

@@ -109,7 +109,8 @@ def the_corrected_family_reaches_the_maximum(member):
 completeness = claim(
     "loog-completeness",
     "§2",
-    r"For every $\ell \le r$, Loog's family holds every maximiser of (1).",
+    r"For every $\ell \le r$, Loog's family, built on one maximiser $\Lambda$ of $F_0$, holds "
+    "every maximiser of (1).",
     uses=["ye-families-optimal"],
     kind="missing hypothesis",
 )
@@ -166,18 +167,10 @@ def every_maximiser_is_a_member(instance):
     yield Equal(value, maximum, "the second G is a maximiser", error=amplified)
 
 
-one_lambda = claim(
-    "loog-completeness-needs-every-maximiser",
-    "§2",
-    r"For $\ell \le q$, one maximiser $\Lambda$ of $F_0$ gives all the others as $\Lambda Z$.",
-    uses=["loog-completeness-repaired"],
-    kind="sharpness",
-)
-
-
-@one_lambda.counterexample(ye.Dataset(np.eye(3), [0, 1, 2]), 1)
-@one_lambda.search(SINGULAR_DATA, st.integers(1, 3))
+@completeness.counterexample(ye.Dataset(np.eye(3), [0, 1, 2]), 1)
+@completeness.search(SINGULAR_DATA, st.integers(1, 3))
 def maximisers_share_one_span(data, width):
+    """The family is built on one Λ, so it is complete only if ΛZ gives all maximisers of F₀."""
     reference, families = Reference(data), ye.Families(ye.whiten(data))
     if width >= reference.q:
         return Undecided("there is no further eigenvector of nonzero eigenvalue")
