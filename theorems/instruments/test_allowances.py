@@ -85,9 +85,9 @@ def of_a_gaussian_law(problem):
 
 @allowances.example()
 def of_balls():
-    """The large ball is 7/2 of its radii from the small one, by the sum of the coordinates."""
-    law = law_of(BallProblem([0.25, 0.75], [[1, 1], [4, -3]], [0.5, 2], [0, 1]))
-    return roundings(law.rounding, 4 * (32 + 0.75 * 7 / 2))
+    """The others are 7/2 and 2 of their radii from the smallest, by the sum of the coordinates."""
+    law = law_of(BallProblem([0.3, 0.6, 0.1], [[1, 1], [4, -3], [1, 3]], [0.5, 2, 1], [0, 1, 1]))
+    return roundings(law.rounding, 4 * (32 + 0.6 * 7 / 2 + 0.1 * 2))
 
 
 @allowances.example(1e-11)

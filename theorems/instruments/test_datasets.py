@@ -45,6 +45,11 @@ def the_heaviest_feature_has_a_positive_weight(units):
     return Equal(weights.max(axis=0), abs(weights).max(axis=0))
 
 
+@scatter.example(0)
+def rounding_adds_no_discriminant_beyond_the_classes(tol):
+    return Equal(ye.ulda(DATA, tol=tol).shape[1], DATA.n_classes - 1)
+
+
 @scatter.example(1e-12)
 def a_small_row_stays_accurate_in_its_own_units(small):
     """The columns are orthogonal but for a product of two small numbers, so they only rescale."""

@@ -9,6 +9,7 @@ from scipy.special import ndtr, stdtrit
 from dlfe import BallProblem, GaussianProblem
 from dlfe.arrays import EPS
 from dlfe.measures.decisions import _contest
+from dlfe.measures.gradients import _normals
 from dlfe.measures.grid import lay_grid
 from dlfe.measures.integrals import law_of
 from dlfe.measures.panels import Panels, lobatto, refine
@@ -149,6 +150,13 @@ def each_shift_of_sobols_points_fills_every_stratum(n, count):
     digits = cells.astype(int)
     yield Equal(digits[..., 0] ^ digits[..., 1], 2**29, "unshifted, the second point is the centre")
     yield Equal(len(np.unique(normals)), normals.size, "no two shifts are alike")
+
+
+@rules.example(4)
+def the_fixed_draws_of_a_gradient_have_exact_moments(m):
+    normals = _normals(m)
+    yield Equal(normals.mean(axis=1), 0.0, error=ERROR, scale=1)
+    yield Equal(np.cov(normals, bias=True), np.eye(m), error=ERROR)
 
 
 @rules.example(0.5, 0.002)
