@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import dlfe
-from theorems.auditing import command as audit_command
 
 
 def verify(options: Sequence[str]) -> int:
@@ -22,6 +21,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     # Whatever follows is pytest's, --help included.
     if arguments[:1] == ["verify"]:
         return verify(arguments[1:])
+    # Only now, since pytest warns if Hypothesis was imported before it.
+    from theorems.auditing import command as audit_command
+
     parser = argparse.ArgumentParser(
         prog="dlfe", description="Verify the theory of discriminant linear feature extraction."
     )

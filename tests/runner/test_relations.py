@@ -85,6 +85,7 @@ def test_a_violation_is_shrunk_and_the_worst_margin_is_kept():
     assert outcome.verdict == "refuted"
     assert outcome.trials.failure.arguments == (1001,)
     assert outcome.trials.worst.excess > 1
+    assert outcome.trials.conclusive < 10, "the steps of shrinking are not instances"
 
 
 def refuse(_):

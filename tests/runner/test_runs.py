@@ -41,6 +41,7 @@ def run(folder, *arguments):
 def verify(folder, *options):
     result = run(folder, "theorems", "verify", *options)
     assert result.returncode == 0, result.stdout + result.stderr
+    assert "Module already imported" not in result.stdout
     return result.stdout.partition(" verdicts ")[2].partition("recorded one.")[0]
 
 

@@ -51,6 +51,8 @@ class Trials:
         """Judge one instance, and say whether it fails. A repeated instance is judged once."""
         key = _fingerprint(arguments)
         if key not in self._seen:
+            # The steps of shrinking are variations on one instance, so they are not counted.
+            counts = self.failure is None
             try:
                 verdict = self._judge(arguments)
             except ToleranceError as refusal:
@@ -58,8 +60,8 @@ class Trials:
             except Exception as error:
                 self.failure, verdict = Failure(arguments, error), "refuted"
             self._seen[key] = verdict == "refuted"
-            self.inconclusive += verdict == "inconclusive"
-            self.conclusive += verdict != "inconclusive"
+            self.inconclusive += counts and verdict == "inconclusive"
+            self.conclusive += counts and verdict != "inconclusive"
         return self._seen[key]
 
     def _judge(self, arguments: Arguments) -> Verdict:
