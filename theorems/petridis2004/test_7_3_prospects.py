@@ -98,11 +98,14 @@ NEVER_WINS = dlfe.GaussianProblem(
 
 def decision_changes_unseen(problem, A):
     """Do two classes win on one line along which Aᵀx is constant? Then A loses error."""
-    unseen = problem.total @ dlfe.best_complement(problem, A)
-    direction = unseen @ np.random.default_rng(0).normal(size=unseen.shape[1])
     x, steps = probes(problem), np.outer([1, -1], 4.0 ** np.arange(-1, 6)).reshape(-1, 1, 1)
-    wins = clear_wins(problem, (x + steps * direction).reshape(-1, problem.dimension))
-    return wins.reshape(len(steps), len(x), -1).any(axis=0).sum(axis=1).max() > 1
+
+    def changes_along(direction):
+        wins = clear_wins(problem, (x + steps * direction).reshape(-1, problem.dimension))
+        return wins.reshape(len(steps), len(x), -1).any(axis=0).sum(axis=1).max() > 1
+
+    # A whole basis, since any one direction may be almost pure noise.
+    return any(map(changes_along, (problem.total @ dlfe.best_complement(problem, A)).T))
 
 
 @needs_winners.counterexample(with_source(NEVER_WINS, np.eye(2), m=1))
