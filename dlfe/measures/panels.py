@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.polynomial import legendre
+from scipy.special import roots_jacobi
 
 from dlfe.arrays import Array, Labels
 from dlfe.measures.tolerance import ToleranceError
@@ -36,7 +37,7 @@ class Lobatto(NamedTuple):
 
 @cache
 def lobatto(order: int) -> Lobatto:
-    nodes = np.r_[-1, legendre.Legendre.basis(order - 1).deriv().roots(), 1]
+    nodes = np.r_[-1, roots_jacobi(order - 2, 1, 1)[0], 1]
     expansion = np.linalg.inv(legendre.legvander(nodes, order - 1)).T
     return Lobatto((nodes + 1) / 2, expansion.astype(float))
 
