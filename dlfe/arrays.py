@@ -71,17 +71,27 @@ def check_unit_sum(weights: Array, precision: float, name: str) -> float:
     return total
 
 
-def check_labels(value: ArrayLike, count: int) -> Labels:
+def check_labels(
+    value: ArrayLike, count: int, name: str = "labels", per: str = "weights"
+) -> Labels:
     """Class numbers 0..K-1, in the sorted order of the labels given."""
     labels = np.asarray(value)
     if labels.shape != (count,):
         raise ValueError(
-            f"labels has shape {labels.shape}; give one label for each of the {count} weights"
+            f"{name} has shape {labels.shape}; give one label for each of the {count} {per}"
         )
     if labels.dtype.kind == "f":
-        check_floats(labels, "labels")
-    classes, numbers = np.unique(labels, return_inverse=True)
-    check_class_count(len(classes), "labels")
+        check_floats(labels, name)
+    try:
+        classes, numbers = np.unique(labels, return_inverse=True)
+        if labels.dtype.kind == "O" and (classes != classes).any():
+            raise TypeError("NaN")
+    except TypeError:
+        raise ValueError(
+            f"{name} has a missing label, or labels that cannot be sorted; "
+            "give all numbers or all strings"
+        ) from None
+    check_class_count(len(classes), name)
     return numbers
 
 

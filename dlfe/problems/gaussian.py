@@ -6,14 +6,17 @@ from typing import Self
 import numpy as np
 
 from dlfe.arrays import (
+    EPS,
     Array,
     ArrayLike,
     Labels,
     check_class_count,
     check_covariances,
+    check_floats,
     check_labels,
     check_rows,
     check_weights,
+    precision_of,
     symmetrised,
 )
 from dlfe.problems.base import Components, Problem
@@ -93,5 +96,39 @@ class GaussianProblem(MixtureProblem):
         covariances = check_covariances(covariances, *means.shape)
         self._store(components=Components(priors, means, covariances, np.arange(len(priors))))
 
+    @classmethod
+    def from_data(cls, X: ArrayLike, y: ArrayLike) -> Self:
+        """The maximum-likelihood Gaussians of the rows X (N, n), in the sorted order of y (N,)."""
+        rows = check_floats(X, "X")
+        if rows.ndim not in (1, 2) or rows.size == 0:
+            raise ValueError(f"X has shape {rows.shape}, but must be (N, n): one observation a row")
+        rows = rows.reshape(len(rows), -1)
+        labels = check_labels(y, len(rows), "y", "rows of X")
+        sizes, means, covariances = np.bincount(labels), [], []
+        for k, size in enumerate(sizes):
+            # From one of its own rows, so that a constant feature has a variance of exactly 0.
+            own = rows[labels == k]
+            offsets = own - own[0]
+            means.append(own[0] + offsets.mean(axis=0))
+            offsets -= offsets.mean(axis=0)
+            covariances.append(offsets.T @ offsets / size)
+            rounding = precision_of(X) * np.abs(own).max(axis=0)
+            if size <= rows.shape[1] or _is_flat(covariances[-1], rounding):
+                raise ValueError(
+                    f"the {size} row(s) of class {np.unique(np.asarray(y)).tolist()[k]!r} do not "
+                    f"vary in all {rows.shape[1]} directions, so no Gaussian fits them; drop "
+                    "constant and redundant features, or use dlfe.estimators, which regularise"
+                )
+        return cls(sizes / len(rows), means, covariances)
+
     def __repr__(self) -> str:
         return self._call(*self.components[:3])
+
+
+def _is_flat(covariance: Array, rounding: Array) -> bool:
+    """Whether, in some direction, the data's `rounding` (n,) or our own explains all the spread."""
+    spreads = np.sqrt(covariance.diagonal())
+    if (spreads <= rounding).any():
+        return True
+    variances, axes = np.linalg.eigh(covariance / np.outer(spreads, spreads))
+    return bool((variances <= 8 * len(axes) * EPS + (rounding / spreads) ** 2 @ axes**2).any())
