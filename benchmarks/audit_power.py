@@ -4,19 +4,16 @@ Run with `OMP_NUM_THREADS=1 python -m benchmarks.audit_power [SEEDS]`. It takes 
 """
 
 import sys
-import time
+from functools import partial
 
 from benchmarks.known_criteria import NEAR_MISSES, SOUND
+from benchmarks.timing import timed
 from theorems import audit
 
 
 def timed_audits(criterion, seeds, laws=None):
-    cards, seconds = [], []
-    for seed in seeds:
-        start = time.process_time()
-        cards.append(audit(criterion, seed=seed, laws=laws))
-        seconds.append(time.process_time() - start)
-    return cards, sorted(seconds)
+    runs = [timed(partial(audit, criterion, seed=seed, laws=laws), 1) for seed in seeds]
+    return [card for card, _ in runs], sorted(seconds for _, seconds in runs)
 
 
 def power(seeds):

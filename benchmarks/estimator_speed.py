@@ -1,6 +1,5 @@
 """Time and memory of the estimators on synthetic data, each as (estimator, target, result, met)."""
 
-import time
 import tracemalloc
 from functools import partial
 
@@ -8,6 +7,7 @@ import numpy as np
 from scipy.linalg import subspace_angles
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
+from benchmarks.timing import timed
 from dlfe.estimators import HDA, LDA, MMI, OLDA, ULDA
 
 CLASSES = 5
@@ -21,12 +21,7 @@ def gaussian_classes(rows, features):
 
 
 def seconds(estimator, X, y, repeats=3):
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        estimator().fit(X, y)
-        times.append(time.process_time() - start)
-    return min(times)
+    return timed(lambda: estimator().fit(X, y), repeats)[1]
 
 
 def peak_bytes(estimator, X, y):

@@ -1,6 +1,5 @@
 """Time the public functions at a usual size and at ten times that, and then the imports."""
 
-import resource
 import subprocess
 import sys
 
@@ -8,7 +7,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 import dlfe
-from benchmarks.measures import timed
+from benchmarks.timing import timed
 from dlfe import estimators, ye
 
 # (n, K, rows). Integrals are over a projection on two features.
@@ -60,12 +59,8 @@ def calls(n, K, rows):
 
 
 def command_seconds(arguments):
-    def used():
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-    start = used()
-    subprocess.run([sys.executable, *arguments], capture_output=True, check=False)
-    return used() - start
+    command = [sys.executable, *arguments]
+    return timed(lambda: subprocess.run(command, capture_output=True, check=False), 1)[1]
 
 
 def main():

@@ -1,6 +1,5 @@
 """Mutual information and the Bayes error, against SciPy's cubature and plain Monte Carlo."""
 
-import time
 from functools import partial
 
 import numpy as np
@@ -9,6 +8,7 @@ from scipy.special import logsumexp, ndtri
 from scipy.stats import multivariate_normal
 
 import dlfe
+from benchmarks.timing import timed
 
 PROBLEMS = 21
 CLASSES = 3
@@ -36,16 +36,6 @@ def random_problems(n):
         roots = rng.normal(size=(CLASSES, n, n))
         covariances = roots @ roots.mT / n + 0.3 * np.eye(n)
         yield rng.dirichlet(np.full(CLASSES, 4.0)), rng.normal(size=(CLASSES, n)), covariances
-
-
-def timed(call):
-    """The result, and the least processor time of up to five calls; one, if it is slow."""
-    times = []
-    while len(times) < 5 and sum(times) < 0.05:
-        start = time.process_time()
-        result = call()
-        times.append(time.process_time() - start)
-    return result, min(times)
 
 
 def ours(measure, tol, *parameters):
