@@ -29,6 +29,30 @@ def complement(matrices: Array) -> Array:
     return np.linalg.qr(matrices, mode="complete").Q[..., matrices.shape[-1] :]
 
 
+def orthonormalize(matrices: Array) -> Array:
+    """The Gram-Schmidt basis of each matrix, which varies smoothly with the matrix.
+
+    Unlike Householder's QR, this only combines columns, so it keeps the span accurate when the
+    rows are in very different units. The second pass restores orthogonality.
+    """
+    basis = np.empty(matrices.shape)
+    for j in range(matrices.shape[-1]):
+        column, earlier = matrices[..., j : j + 1], basis[..., :j]
+        for _ in range(2 if j else 0):
+            column = column - earlier @ (earlier.mT @ column)
+        basis[..., j : j + 1] = column / np.sqrt(column.mT @ column)
+    return basis
+
+
+def whitener(covariance: Array) -> Array:
+    """A nonsingular M with MᵀCM = I, apart from directions in which nothing varies."""
+    spreads = np.sqrt(covariance.diagonal())
+    spreads = np.where(spreads > 0, spreads, 1.0)
+    variances, axes = np.linalg.eigh(covariance / np.outer(spreads, spreads))
+    variances[variances <= len(variances) * EPS] = 1.0
+    return axes / np.sqrt(variances) / spreads[:, None]
+
+
 def precision_of(value: ArrayLike) -> float:
     """The relative rounding of the numbers as the user gave them."""
     dtype = np.asarray(value).dtype

@@ -7,6 +7,7 @@ import numpy as np
 from dlfe import measures
 from dlfe.arrays import EPS, Array
 from dlfe.criteria import hda, lda
+from dlfe.criteria.classical import lda_eigenvalues
 from dlfe.criteria.rounding import rounding_error
 from dlfe.estimate import Estimate
 from dlfe.models import is_hog
@@ -58,12 +59,6 @@ def fano_bound(problem: Problem, tol: float | None = None) -> Estimate:
         e = low + width
         low = np.where(entr(e) + entr(1 - e) + e * np.log(K - 1) < targets, e, low)
     return Estimate(low.mean(), (low[1] - low[0]) / 2 + width)
-
-
-def lda_eigenvalues(problem: Problem) -> Array:
-    """The eigenvalues of W⁻¹Σ, largest first."""
-    whitener = np.linalg.inv(np.linalg.cholesky(problem.within))
-    return 1 + np.linalg.eigvalsh(whitener @ problem.between @ whitener.T)[::-1]
 
 
 def lda_error_bounds(

@@ -8,7 +8,7 @@ from math import ceil, log10
 import numpy as np
 from hypothesis.strategies import SearchStrategy
 
-from dlfe.arrays import Array
+from dlfe.arrays import Array, orthonormalize
 from strategies.bounds import Size, check_condition, check_size
 from strategies.dials import Dials, Integers, built
 
@@ -53,11 +53,6 @@ def nonsingular(dials: Dials, n: int, max_condition: float) -> Integers:
     )
 
 
-def orthonormalised(matrix: Integers) -> Array:
-    basis, triangle = np.linalg.qr(matrix)
-    return basis * np.sign(triangle.diagonal()) + 0.0  # Adding 0.0 clears negative zeros.
-
-
 def projections(
     n: int, m: Size = (1, None), *, orthonormal: bool = False, max_condition: float = 100
 ) -> SearchStrategy[Array | Integers]:
@@ -89,7 +84,8 @@ def _matrices(
         m = dials.pick(widths)
         # Rows, since each shear adds to a column, and the first columns would get the least.
         matrix = nonsingular(dials, n, max_condition)[:m].T.copy()
-        return orthonormalised(matrix) if orthonormal else matrix
+        # Adding 0.0 clears negative zeros.
+        return orthonormalize(matrix.astype(float)) + 0.0 if orthonormal else matrix
 
     return built(build)
 

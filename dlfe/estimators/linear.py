@@ -3,11 +3,10 @@
 import numpy as np
 
 from dlfe import ye
-from dlfe.arrays import Array
+from dlfe.arrays import Array, orthonormalize
 from dlfe.estimators.base import Amount, Projection, check_amount
 from dlfe.estimators.ridge import LEAST_VARIANCE, RidgeWhitening, cross_validated_ridge
 from dlfe.ye.solutions import check_width
-from dlfe.ye.whitening import orthonormalised
 
 
 class LDA(Projection):
@@ -79,7 +78,7 @@ class OLDA(ULDA):
     """
 
     def _directions(self, data: ye.Dataset) -> Array:
-        return orthonormalised(super()._directions(data))
+        return orthonormalize(super()._directions(data))
 
 
 def _leading(whitening: ye.Whitening, n_components: int | None) -> tuple[Array, Array]:

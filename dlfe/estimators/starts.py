@@ -3,10 +3,9 @@
 import numpy as np
 import scipy.linalg
 
-from dlfe.arrays import EPS, Array, complement
+from dlfe.arrays import EPS, Array, complement, orthonormalize
 from dlfe.criteria.classical import lda_solution
 from dlfe.estimators.sample import Sample
-from dlfe.solvers.frames import orthonormalize
 
 POWER_ROUNDS = 8
 

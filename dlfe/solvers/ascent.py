@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dlfe.arrays import Array
-from dlfe.solvers.frames import orthonormalize, tangent_part
+from dlfe.arrays import Array, orthonormalize
+from dlfe.solvers.frames import tangent_part
 
 Objective = Callable[[Array], tuple[Array, Array]]
 """Maps orthonormal frames (S, n, m) to their values (S,) and Euclidean gradients (S, n, m)."""

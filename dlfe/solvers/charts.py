@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from dlfe.arrays import Array, complement
-from dlfe.solvers.frames import orthonormalize
+from dlfe.arrays import Array, complement, orthonormalize
 
 
 class Chart:

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from dlfe.arrays import Array, ArrayLike
+from dlfe.arrays import Array, ArrayLike, orthonormalize
 from dlfe.criteria.declaration import Criterion, check_arguments
 from dlfe.problems import Problem
 from dlfe.solvers.ascent import Objective
-from dlfe.solvers.frames import orthonormalize, tangent_bases
+from dlfe.solvers.frames import tangent_bases
 
 
 def by_differences(

@@ -2,22 +2,7 @@
 
 import numpy as np
 
-from dlfe.arrays import Array, complement
-
-
-def orthonormalize(matrices: Array) -> Array:
-    """The Gram-Schmidt basis of each matrix, which varies smoothly with the matrix.
-
-    Unlike Householder's QR, this only combines columns, so it keeps the span accurate when the
-    rows are in very different units. The second pass restores orthogonality.
-    """
-    basis = np.empty(matrices.shape)
-    for j in range(matrices.shape[-1]):
-        column, earlier = matrices[..., j : j + 1], basis[..., :j]
-        for _ in range(2 if j else 0):
-            column = column - earlier @ (earlier.mT @ column)
-        basis[..., j : j + 1] = column / np.sqrt(column.mT @ column)
-    return basis
+from dlfe.arrays import Array, complement, orthonormalize
 
 
 def random_frames(count: int, n: int, m: int, rng: np.random.Generator) -> Array:

@@ -5,11 +5,11 @@ from numbers import Integral
 
 import numpy as np
 
-from dlfe.arrays import Array, ArrayLike, Seed
+from dlfe.arrays import Array, ArrayLike, Seed, orthonormalize
 from dlfe.criteria.declaration import Criterion, Function, check_problem
 from dlfe.problems import Problem
-from dlfe.solvers.frames import orthonormalize
-from dlfe.solvers.search import CLOSED_FORM, Maximum, Search
+from dlfe.solvers.landscape import Landscape
+from dlfe.solvers.search import CLOSED_FORM, Maximum, explore, polish
 
 
 def maximize(
@@ -35,12 +35,13 @@ def maximize(
     fixed = check_search(declared, problem, m, starts, containing)
     if declared.solution and not blind and not fixed.size:
         return closed_form(declared, problem, m)
-    search = Search(declared, problem, m, fixed, np.random.default_rng(rng))
-    summits = search.explore(starts or search.default_starts, blind)
+    generator = np.random.default_rng(rng)
+    landscape = Landscape(declared, problem, m, generator, fixed)
+    search = explore(landscape, generator, starts, blind)
+    polished = [polish(landscape, search.scale, each) for each in search.contenders[:2]]
     # A gradient routine may trade accuracy for speed, so the criterion has the last word.
     finalists = [
-        replace(each, value=float(declared.function(problem, each.matrix)))
-        for each in map(search.polish, search.contenders(summits)[:2])
+        replace(each, value=float(declared.function(problem, each.matrix))) for each in polished
     ]
     return max(finalists, key=lambda finalist: finalist.value)
 

@@ -1,17 +1,8 @@
-"""Whitened coordinates, and the subspaces that class moments suggest as starting points."""
+"""The subspaces that class moments suggest as starting points."""
 
 import numpy as np
 
 from dlfe.arrays import EPS, Array
-
-
-def whitener(covariance: Array) -> Array:
-    """A nonsingular M with MᵀCM = I, apart from directions in which nothing varies."""
-    spreads = np.sqrt(covariance.diagonal())
-    spreads = np.where(spreads > 0, spreads, 1.0)
-    variances, axes = np.linalg.eigh(covariance / np.outer(spreads, spreads))
-    variances[variances <= len(variances) * EPS] = 1.0
-    return axes / np.sqrt(variances) / spreads[:, None]
 
 
 def moment_starts(priors: Array, covariances: Array, m: int) -> Array:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from dlfe.arrays import Array
+from dlfe.arrays import Array, orthonormalize
 from dlfe.ye.dataset import Dataset
-from dlfe.ye.whitening import Whitening, orthonormalised, whiten
+from dlfe.ye.whitening import Whitening, whiten
 
 
 def discriminants(whitening: Whitening) -> tuple[Array, Array]:
@@ -43,7 +43,7 @@ def ulda(data: Dataset, n_features: int | None = None, tol: float | None = None)
 
 def olda(data: Dataset, n_features: int | None = None, tol: float | None = None) -> Array:
     """Orthogonal LDA: the member of Ye's family with GᵀG = I. By default ℓ = rank S_b."""
-    return orthonormalised(ulda(data, n_features, tol))
+    return orthonormalize(ulda(data, n_features, tol))
 
 
 def check_width(width: int | None, rank: int, name: str) -> int:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from dlfe.arrays import EPS, Array
+from dlfe.arrays import EPS, Array, orthonormalize
 from dlfe.ye.dataset import Dataset, blocks, scatter
 
 
@@ -67,7 +67,7 @@ class CovarianceWhitening(Whitening):
         collinear = np.linalg.norm(self._null_vectors, axis=1) > self.resolution
         scaled_range = np.linalg.svd(self._null_vectors[collinear]).U[:, len(units) - self.rank :]
         spanning = units[collinear] * scaled_range
-        basis = orthonormalised(spanning)
+        basis = orthonormalize(spanning)
         matrix[collinear] = basis @ np.linalg.solve(
             spanning.T @ basis, scaled_range.T @ weights[collinear]
         )
@@ -108,16 +108,6 @@ def whiten(data: Dataset, tol: float | None = None) -> Whitening:
     """Take the route with the smaller matrix."""
     route = GramWhitening if data.dimension > data.n_points else CovarianceWhitening
     return route(data, tol)
-
-
-def orthonormalised(G: Array) -> Array:
-    """The columns after Gram–Schmidt, with each row accurate in its own units.
-
-    For that, Householder's method must see the large rows first.
-    """
-    order = np.argsort(-np.linalg.norm(G, axis=1))
-    Q, R = np.linalg.qr(G[order])
-    return Q[np.argsort(order)] * np.sign(np.diag(R))
 
 
 def check_tolerance(tol: float) -> float:

@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
+from dlfe.arrays import orthonormalize, whitener
 from dlfe.solvers.ascent import CONVERGED, ROUND_LIMIT, ascend, one_at_a_time
 from dlfe.solvers.charts import Chart, tilted_to_contain
-from dlfe.solvers.frames import orthonormalize, random_frames, tangent_bases, tangent_part
-from dlfe.solvers.starts import moment_starts, whitener
+from dlfe.solvers.frames import random_frames, tangent_bases, tangent_part
+from dlfe.solvers.starts import moment_starts
 
 SPECTRUM = np.geomspace(1, 1e3, 12)
 

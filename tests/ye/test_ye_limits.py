@@ -5,8 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from dlfe import ye
-from dlfe.arrays import EPS
-from dlfe.ye.whitening import orthonormalised
+from dlfe.arrays import EPS, orthonormalize
 
 # Three classes, which first appear in an order that is neither sorted nor its own inverse.
 POINTS = np.array([[1, 0, 2], [4, 1, 0], [0, 3, 3], [2, 2, 1], [5, 0, 0], [1, 4, 6], [1, 4, 2]])
@@ -51,7 +50,7 @@ def test_rounding_adds_no_discriminant_beyond_the_classes(tol):
 def test_a_small_row_stays_accurate_in_its_own_units(small):
     """The columns are orthogonal but for a product of two small numbers, so they only rescale."""
     G = np.array([[small, 2 * small], [3, 4], [4, -3]])
-    assert_allclose(orthonormalised(G) / G, 1 / 5, rtol=0, atol=16 * EPS)
+    assert_allclose(orthonormalize(G) / G, 1 / 5, rtol=0, atol=16 * EPS)
 
 
 @pytest.mark.parametrize(("gap", "unit"), [(2.0**-10, 2.0**-30), (2.0**-10, 2.0**30)])

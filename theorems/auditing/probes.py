@@ -11,9 +11,9 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from dlfe import Criterion, Problem
-from dlfe.arrays import Array
-from dlfe.solvers.frames import orthonormalize
-from dlfe.solvers.search import Search
+from dlfe.arrays import Array, orthonormalize
+from dlfe.solvers.landscape import Landscape
+from dlfe.solvers.search import explore
 from strategies import Instance
 
 Probe: TypeAlias = dict[str, Any]
@@ -118,5 +118,5 @@ def _worst_extension(criterion: Criterion, problem: Problem, m: int, rng: Rng) -
         before, after = (float(criterion.function(problem, each)) for each in (A[:, :-1], A))
         return 0.0 if before == after else before - after
 
-    search = Search(Criterion(loss), problem, m, np.empty((problem.dimension, 0)), rng)
-    return search.explore(1, blind=True, rounds=6)[0].matrix
+    landscape = Landscape(Criterion(loss), problem, m, rng)
+    return explore(landscape, rng, 1, blind=True, rounds=6).summits[0].matrix

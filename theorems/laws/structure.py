@@ -6,11 +6,10 @@ from math import isinf, isnan
 import numpy as np
 
 from dlfe import Criterion, Estimate, Problem
-from dlfe.arrays import Array, ArrayLike
+from dlfe.arrays import Array, ArrayLike, orthonormalize
 from dlfe.criteria.declaration import Function
 from dlfe.criteria.rounding import rounding_error
-from dlfe.solvers.frames import orthonormalize
-from dlfe.solvers.search import check_values
+from dlfe.solvers.landscape import check_values
 from theorems.runner.relations import AtMost, Comparison, Equal, Judgement, Relation, Undecided
 
 OUTSIDE_DOMAIN = Undecided("the instance is outside the criterion's domain")
