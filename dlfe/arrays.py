@@ -1,14 +1,33 @@
 """Array types, and the checks that turn what users write into clean float64 arrays."""
 
-from typing import Any, TypeAlias
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from typing import Any, Protocol, SupportsFloat, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+_Item = TypeVar("_Item", covariant=True)
+
+
+class _Convertible(Protocol):
+    def __array__(self) -> NDArray[Any]: ...
+
+
+class _Rows(Protocol[_Item]):
+    """A list, tuple or range. A string is none, since its `in` takes only strings."""
+
+    def __len__(self) -> int: ...
+    def __iter__(self) -> Iterator[_Item]: ...
+    def __contains__(self, item: object, /) -> bool: ...
+
+
 Array: TypeAlias = NDArray[np.float64]
 Labels: TypeAlias = NDArray[np.intp]
-# Wider than NumPy's own alias, which leaves out Fractions and SymPy matrices.
-ArrayLike: TypeAlias = Any
+# Wider than NumPy's own alias, which leaves out Fractions, and narrower, since that takes strings.
+ArrayLike: TypeAlias = SupportsFloat | _Convertible | _Rows["ArrayLike"]
+LabelsLike: TypeAlias = _Convertible | _Rows[Hashable]
 Seed: TypeAlias = int | np.random.Generator | None
 
 EPS = float(np.finfo(np.float64).eps)
@@ -96,7 +115,7 @@ def check_unit_sum(weights: Array, precision: float, name: str) -> float:
 
 
 def check_labels(
-    value: ArrayLike, count: int, name: str = "labels", per: str = "weights"
+    value: LabelsLike, count: int, name: str = "labels", per: str = "weights"
 ) -> Labels:
     """Class numbers 0..K-1, in the sorted order of the labels given."""
     labels = np.asarray(value)
@@ -134,14 +153,14 @@ def check_rows(value: ArrayLike, count: int, name: str, per: str) -> Array:
     return rows.reshape(count, -1)
 
 
-def check_covariances(value: ArrayLike, count: int, n: int) -> Array:
+def check_covariances(value: ArrayLike, count: int, n: int, name: str = "covariances") -> Array:
     """A (count, n, n) stack of positive definite matrices, from a stack or one shared matrix."""
-    stack = check_floats(value, "covariances")
+    stack = check_floats(value, name)
     if n == 1 and stack.shape in ((), (count,)):
         stack = stack[..., None, None]
     if stack.shape not in ((n, n), (count, n, n)):
         raise ValueError(
-            f"covariances has shape {stack.shape}, but means of shape {(count, n)} need "
+            f"{name} has shape {stack.shape}, but means of shape {(count, n)} need "
             f"{(count, n, n)}, or {(n, n)} for one shared matrix"
         )
     shared = stack.ndim == 2
@@ -151,7 +170,7 @@ def check_covariances(value: ArrayLike, count: int, n: int) -> Array:
         """`table` has a row for each matrix."""
         if table.min() <= floor:
             index = "" if shared else f"[{np.nonzero(table <= floor)[0][0]}]"
-            raise ValueError(f"covariances{index} is {fault}")
+            raise ValueError(f"{name}{index} is {fault}")
 
     variances = stack.diagonal(axis1=1, axis2=2)
     require_above(0, variances, "not positive definite; each variance must be above 0")
@@ -171,6 +190,16 @@ def check_covariances(value: ArrayLike, count: int, n: int) -> Array:
         )
         stack = symmetrised(stack)
     return stack.repeat(count, axis=0) if shared else stack
+
+
+def check_classes(
+    priors: ArrayLike, means: ArrayLike, matrices: ArrayLike, name: str = "covariances"
+) -> tuple[Array, Array, Array]:
+    """A prior, a mean and a positive definite matrix for each class."""
+    priors = check_weights(priors, "priors")
+    check_class_count(len(priors), "priors")
+    means = check_rows(means, len(priors), "means", "the priors")
+    return priors, means, check_covariances(matrices, len(means), means.shape[1], name)
 
 
 def check_points(value: ArrayLike, n: int) -> Array:

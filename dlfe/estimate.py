@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import SupportsFloat
 
 from dlfe.arrays import EPS
 
@@ -25,7 +26,7 @@ class Estimate:
         object.__setattr__(self, "error", float(self.error))
 
     @classmethod
-    def of(cls, number: Estimate | float) -> Estimate:
+    def of(cls, number: SupportsFloat) -> Estimate:
         """An estimate as it is, or a plain number with one rounding as its error."""
         return number if isinstance(number, Estimate) else cls._rounded(float(number), 0.0)
 

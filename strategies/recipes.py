@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from dlfe.arrays import ArrayLike, frozen
+from dlfe.arrays import frozen
 from dlfe.problems import FiniteProblem, GaussianProblem, MixtureProblem, Problem
 from dlfe.problems.finite import Rationals
 from strategies.dials import Integers
@@ -109,8 +110,8 @@ class Instance:
     """
 
     problem: Problem
-    source: ArrayLike
-    noise: ArrayLike
+    source: NDArray[Any]
+    noise: NDArray[Any]
     m: int
     recipe: Recipe | None = None
 

@@ -7,7 +7,8 @@ from dlfe.criteria.declaration import criterion
 from dlfe.estimate import Estimate
 from dlfe.measures import information_and_gradient, mutual_information
 from dlfe.measures.gradients import resolution
-from dlfe.problems import MixtureProblem, Problem
+from dlfe.problems import Problem
+from dlfe.problems.gaussian import is_mixture
 
 
 def log_ratio(total: Array, weights: Array, covariances: Array, A: Array) -> float:
@@ -113,7 +114,7 @@ def _quick_information(problem: Problem, A: Array) -> tuple[Estimate, Array]:
 
 @criterion(
     value_and_gradient=_quick_information,
-    gradient_domain=lambda problem: isinstance(problem, MixtureProblem),
+    gradient_domain=is_mixture,
     invariant=True,
 )
 def mmi(problem: Problem, A: Array) -> Estimate:

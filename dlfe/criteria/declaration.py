@@ -4,14 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, overload
+from typing import SupportsFloat, TypedDict, Unpack, overload
+
+import numpy as np
 
 from dlfe.arrays import Array, ArrayLike
 from dlfe.criteria.rounding import rounding_error
 from dlfe.estimate import Estimate
 from dlfe.problems import Problem
+from dlfe.problems.base import check_problem
 
 Function = Callable[[Problem, Array], float | Estimate]
+# The value is a float or an Estimate, or an array for a stack of matrices.
+Gradient = Callable[[Problem, Array], tuple[SupportsFloat, Array]]
 
 
 def _always(*_: object) -> bool:
@@ -33,7 +38,7 @@ class Criterion:
     """
 
     function: Function
-    value_and_gradient: Callable[[Problem, Array], tuple[Any, Array]] | None = None
+    value_and_gradient: Gradient | None = None
     gradient_domain: Callable[[Problem], bool] = _always
     stacked: bool = False
     solution: Callable[[Problem, int], Array] | None = None
@@ -58,9 +63,11 @@ class Criterion:
     def __repr__(self) -> str:
         return f"<criterion {self.name}>"
 
+    @np.errstate(under="ignore")
     def __call__(self, problem: Problem, A: ArrayLike) -> float:
         return float(self.function(problem, check_arguments(problem, A)))
 
+    @np.errstate(under="ignore")
     def estimate(self, problem: Problem, A: ArrayLike) -> Estimate:
         """The value, and its resolution: the rounding, plus the error that is declared."""
         A = check_arguments(problem, A)
@@ -72,11 +79,25 @@ class Criterion:
         return Estimate(own.value, own.error + (declared or 0.0) + rounding)
 
 
+class Declarations(TypedDict, total=False):
+    """The optional fields of a `Criterion`, as keywords."""
+
+    value_and_gradient: Gradient | None
+    gradient_domain: Callable[[Problem], bool]
+    stacked: bool
+    solution: Callable[[Problem, int], Array] | None
+    resolution: Callable[[Problem, Array], float] | float | None
+    domain: Callable[[Problem, int], bool]
+    invariant: bool
+
+
 @overload
-def criterion(function: Function, /) -> Criterion: ...
+def criterion(function: Function, /, **declarations: Unpack[Declarations]) -> Criterion: ...
 @overload
-def criterion(**declarations: Any) -> Callable[[Function], Criterion]: ...
-def criterion(function: Function | None = None, /, **declarations: Any) -> Any:
+def criterion(**declarations: Unpack[Declarations]) -> Callable[[Function], Criterion]: ...
+def criterion(
+    function: Function | None = None, /, **declarations: Unpack[Declarations]
+) -> Criterion | Callable[[Function], Criterion]:
     """Make a function a `Criterion`: `@criterion`, or `@criterion(domain=..., invariant=True)`."""
     if function is None:
         return lambda function: Criterion(function, **declarations)
@@ -95,14 +116,6 @@ def check_declarations(declared: Criterion) -> None:
     resolution = declared.resolution
     if not (resolution is None or callable(resolution) or 0 <= resolution < float("inf")):
         raise ValueError(f"resolution is {resolution!r}; give a finite number >= 0, or a function")
-
-
-def check_problem(problem: Problem) -> None:
-    if not isinstance(problem, Problem):
-        raise ValueError(
-            f"problem is a {type(problem).__name__}; build a problem first, "
-            "such as GaussianProblem(priors, means, covariances)"
-        )
 
 
 def check_arguments(problem: Problem, A: ArrayLike) -> Array:

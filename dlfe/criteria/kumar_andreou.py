@@ -14,7 +14,7 @@ def best_complement(problem: Problem, A: ArrayLike) -> Array:
     return np.linalg.solve(factor.T, orthogonal_complement(factor.T @ check_arguments(problem, A)))
 
 
-def kumar_andreou(problem: Problem, A: ArrayLike, complement: ArrayLike = None) -> float:
+def kumar_andreou(problem: Problem, A: ArrayLike, complement: ArrayLike | None = None) -> float:
     """(10): 2 log|[A C]| − log|CᵀΣC| − Σₖ pₖ log|AᵀΣₖA|, by default with the best complement C."""
     A = check_arguments(problem, A)
     C = (
@@ -32,7 +32,11 @@ def kumar_andreou(problem: Problem, A: ArrayLike, complement: ArrayLike = None) 
 
 def check_complement(problem: Problem, A: Array, complement: ArrayLike) -> Array:
     n, m = A.shape
-    C = check_columns(complement, n, "complement") if np.size(complement) else np.empty((n, 0))
+    C = (
+        check_columns(complement, n, "complement")
+        if np.asarray(complement).size
+        else np.empty((n, 0))
+    )
     if C.shape[1] != n - m:
         raise ValueError(f"complement has {C.shape[1]} column(s), but A leaves n - m = {n - m}")
     problem.check_projection(np.hstack([A, C]), "[A, complement]")

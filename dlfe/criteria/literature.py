@@ -5,8 +5,8 @@ import numpy as np
 from dlfe.arrays import EPS, Array
 from dlfe.criteria.classical import hda
 from dlfe.criteria.declaration import criterion
-from dlfe.measures.integrals import check_mixture
-from dlfe.problems import MixtureProblem, Problem
+from dlfe.problems import Problem
+from dlfe.problems.gaussian import components_of, is_mixture
 
 
 @criterion
@@ -58,10 +58,10 @@ def bhattacharyya(problem: Problem, A: Array) -> float:
     return float(-roots @ np.triu(np.exp(-distances), 1) @ roots)
 
 
-@criterion(domain=lambda problem, m: isinstance(problem, MixtureProblem))
+@criterion(domain=lambda problem, m: is_mixture(problem))
 def quadratic_information(problem: Problem, A: Array) -> float:
     """Σₖ ∫ (p(k, y) − pₖ p(y))² dy for y = Aᵀx, in closed form for Gaussian mixtures."""
-    weights, means, covariances, labels = check_mixture(problem).components
+    weights, means, covariances, labels = components_of(problem, "this in closed form")
     logs, forms = _overlap_terms(means @ A, A.T @ covariances @ A)
     overlaps = np.exp(-(forms + logs + A.shape[1] * np.log(2 * np.pi)) / 2)
     contrasts = (np.eye(problem.n_classes)[labels] - problem.priors) * weights[:, None]

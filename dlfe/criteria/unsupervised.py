@@ -4,12 +4,13 @@ from dlfe import measures
 from dlfe.arrays import Array
 from dlfe.criteria.declaration import criterion
 from dlfe.estimate import Estimate
-from dlfe.problems import MixtureProblem, Problem
+from dlfe.problems import Problem
+from dlfe.problems.gaussian import is_mixture
 
 
 @criterion(
     value_and_gradient=lambda problem, A: measures.negentropy_and_gradient(problem, A),
-    gradient_domain=lambda problem: isinstance(problem, MixtureProblem),
+    gradient_domain=is_mixture,
     invariant=True,
 )
 def non_gaussianity(problem: Problem, A: Array) -> Estimate:

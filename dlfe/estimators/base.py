@@ -45,8 +45,8 @@ class Projection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
     def transform(self, X: ArrayLike) -> Array:
         """The scores of the rows of X, in float64."""
         check_is_fitted(self, "components_")
-        X = validate_data(self, X, dtype=_FLOATS, reset=False)
-        return np.vstack([(X[rows] - self.mean_) @ self.components_.T for rows in blocks(*X.shape)])
+        Z = validate_data(self, X, dtype=_FLOATS, reset=False)
+        return np.vstack([(Z[rows] - self.mean_) @ self.components_.T for rows in blocks(*Z.shape)])
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -70,7 +70,7 @@ def check_amount(value: Amount, name: str, largest: float) -> None:
 def check_classes(y: ArrayLike) -> ArrayLike:
     """The sorted classes of y."""
     try:
-        classes = np.unique(y)
+        classes = np.unique(np.asarray(y))
     except TypeError:
         raise ValueError(
             "y mixes labels of different types, or has missing ones; make them all strings or "

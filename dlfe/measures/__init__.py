@@ -1,7 +1,8 @@
 """Entropies, information and the Bayes error, each with an estimate of its error."""
 
-from dlfe.measures.bayes import bayes_error
-from dlfe.measures.entropies import (
+from dlfe.measures.gradients import information_and_gradient, negentropy_and_gradient
+from dlfe.measures.quantities import (
+    bayes_error,
     class_entropy,
     class_negentropies,
     conditional_entropy,
@@ -9,12 +10,11 @@ from dlfe.measures.entropies import (
     conditional_negentropy,
     entropy,
     equivocation,
+    expectation,
     gaussian_entropy,
     mutual_information,
     negentropy,
 )
-from dlfe.measures.expectations import expectation
-from dlfe.measures.gradients import information_and_gradient, negentropy_and_gradient
 from dlfe.measures.tolerance import ToleranceError
 
 __all__ = [

@@ -9,8 +9,16 @@ from typing import NamedTuple
 import numpy as np
 
 from dlfe.arrays import EPS, Array, Labels
-from dlfe.measures.laws import FLOOR, ROUNDINGS, Chart, Sampler, by_class, membership, subsets
 from dlfe.measures.panels import Panels, enumerate_ragged
+from dlfe.measures.protocols import (
+    FLOOR,
+    ROUNDINGS,
+    Sampler,
+    Stretch,
+    by_class,
+    membership,
+    subsets,
+)
 
 
 class BallLaw:
@@ -47,15 +55,19 @@ class BallLaw:
         return self._whole
 
     def sampler(self) -> Sampler:
-        def sample(normals: Array) -> Iterator[tuple[Array, Array]]:
-            # A uniform point of the sphere, less two coordinates, is uniform in the ball.
-            unit = normals[: len(self.basis)] / np.linalg.norm(normals, axis=0)
+        def sample(normals: Array) -> Iterator[Array]:
+            unit = in_unit_ball(normals, len(self.basis))
             for centre, radius in zip(self.centres, self.radii, strict=True):
                 points = centre[:, None] + radius * unit
                 distances = ((points - self.centres[:, :, None]) ** 2).sum(axis=1)
-                yield points, self._whole.joint_at(self._whole.squares - distances)
+                yield self._whole.joint_at(self._whole.squares - distances)
 
         return sample
+
+
+def in_unit_ball(normals: Array, n: int) -> Array:
+    """A uniform point of the sphere, less two coordinates, is uniform in the ball."""
+    return normals[:n] / np.linalg.norm(normals, axis=0)
 
 
 class BallSections(NamedTuple):
@@ -75,7 +87,7 @@ class BallSections(NamedTuple):
     def size(self) -> int:
         return len(self.radii) ** self.free
 
-    def panels(self, negligible: Array, width: float) -> tuple[Panels, Chart]:
+    def panels(self, negligible: Array, width: float) -> tuple[Panels, Stretch]:
         extremes = [self._extremes(size) for size in range(1, self.free + 1)]
         cuts = np.sort(np.concatenate(extremes).T)
         line, gap = np.nonzero(cuts[:, 1:] > cuts[:, :-1])
@@ -87,14 +99,14 @@ class BallSections(NamedTuple):
         owner, index = enumerate_ragged(pieces)
         edges = gap[owner] + np.array([index, index + 1]) / pieces[owner]
 
-        def chart(line: Labels, t: Array) -> tuple[Array, Array]:
+        def stretch(line: Labels, t: Array) -> tuple[Array, Array]:
             # Gap i is t in [i, i + 1]. The cosine turns square-root edges into smooth ones.
             gap = t[:, 1:2].astype(np.intp)
             low, high = cuts[line, gap], cuts[line, gap + 1]
             angle, half = pi * (t - gap), (high - low) / 2
             return low + half * (1 - np.cos(angle)), half * pi * np.sin(angle)
 
-        return Panels(line[owner], *edges), chart
+        return Panels(line[owner], *edges), stretch
 
     def _extremes(self, size: int) -> Array:
         """(2 · subsets, L): how far each meeting of `size` spheres reaches along the next axis."""

@@ -8,8 +8,8 @@ from scipy.special import ndtr
 
 from dlfe.arrays import Array
 from dlfe.measures.gaussian_sections import GaussianSections
-from dlfe.measures.laws import by_class, subsets
 from dlfe.measures.panels import Panels, batches
+from dlfe.measures.protocols import by_class, subsets
 
 # Beyond this many standard deviations there is no mass that float64 could add to the rest.
 REACH = 10

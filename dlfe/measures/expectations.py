@@ -1,61 +1,176 @@
-"""The expectation of a user's own function."""
+"""The expectation of a user's own function, of which nothing is known.
 
-from collections.abc import Callable, Iterable
-from math import exp
+Panels are accurate, but miss the tips and slivers of a region where f jumps. So beyond one
+dimension f is first probed along short random segments. If it is not smooth there, it is sampled,
+with an error that allows for what no draw has reached. Draws are also pushed far into the tails.
+"""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from math import exp, log
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from dlfe.arrays import Array, ArrayLike, check_floats
+from dlfe.arrays import Array
 from dlfe.estimate import Estimate
-from dlfe.measures.integrals import SCHEMES, finite_sum, integral, joint_table, law_of
-from dlfe.measures.laws import FLOOR
-from dlfe.measures.tolerance import SMOOTH, check_met, check_tolerance
-from dlfe.problems import FiniteProblem, Problem
-
-Function = Callable[[Array], ArrayLike]
+from dlfe.measures.nested import Scheme
+from dlfe.measures.panels import lobatto, unresolved
+from dlfe.measures.protocols import FLOOR, Integrand, Rules, UserFunction, check_values
+from dlfe.measures.sampling import REPLICATES, sampled_mean
+from dlfe.measures.tolerance import SMOOTH, Budget, ToleranceError
+from dlfe.problems import Problem
 
 # Nothing is known of how f grows, so the panels reach much further out than for an entropy.
 _CUTOFF = 1e-10
+_SCHEMES = {2: Scheme(24, 4, _CUTOFF, pieces=2), 3: Scheme(24, 4, _CUTOFF)}
+# For a rough f in the plane, if sampling is too coarse for the `tol` that was asked for.
+_ROUGH_PLANE = Scheme(24, 2, _CUTOFF, pieces=4, smooth_across=True)
+# Parts times pieces of each panel on a line. With few parts, nodes are under 2e-4 deviations apart.
+_LINE_WORK = 2048
+# Draws are scaled by the powers of this, which takes a Gaussian's to 12 standard deviations.
+_INFLATION, _SCALES = 1.4, 4
+# Calls of f at a point: for the pilot sample, the default sample, and panels for each axis.
+_PILOT, _DEFAULT_WORK, _MOST_WORK = 2**14, 2**22, 1e7
+_PROBE_ORDER, _PROBE_LENGTH = 12, 0.2
+# With no `tol`, an error above this share of f's size is no answer.
+_USELESS = 0.05
 
 
-def expectation(problem: Problem, f: Function, tol: float | None = None) -> Estimate:
-    """E f(X), where `f` maps points (N, n) to values (N,).
+class Draws(NamedTuple):
+    """Points (S, N, n) of a part, whose mean weighted by `ratios` (S, N) is one under the part."""
 
-    `f` may have kinks and jumps, and may grow like a polynomial. Where its typical size is above
-    1, the default and finest tolerances grow with it. The nodes follow the problem's density, so
-    a feature of `f` that is far narrower than the density's can pass unseen.
+    weight: float
+    points: Array
+    ratios: Array
+
+
+def inflation(log_density: Callable[[float], Array], n: int) -> tuple[Array, Array]:
+    """Scales (S, 1, 1) for draws' offsets from their mean, and the importance of the results.
+
+    `log_density(scale)` is that at the scaled draws, up to a constant.
     """
-    if isinstance(problem, FiniteProblem):
-        values = check_values(f, problem.points.astype(float))
-        return check_met(finite_sum(joint_table(problem).sum(axis=0) * values), tol)
-    law, n = law_of(problem), problem.dimension
-    scale = max(1.0, float(np.abs(check_values(f, problem.sample(256, rng=0)[0])).mean()))
-    aim = check_tolerance(tol, n, SMOOTH, scale) / scale
-
-    def integrand(joint: Array, coordinates: Iterable[Array]) -> Array:
-        points = np.stack(np.broadcast_arrays(*coordinates), axis=-1)
-        density = joint.sum(axis=0)
-        # Only where there is mass: outside a ball, f need not be defined.
-        there = density > exp(FLOOR / 2)
-        values = np.zeros_like(density)
-        if there.any():
-            values[there] = check_values(f, law.origin + points[there] @ law.basis.T)
-        return density * values / scale
-
-    if n not in SCHEMES:
-        return check_met(scale * integral(law, integrand, aim, None), tol)
-    # A line can miss the tip of a region where f jumps. Other nodes miss a different amount.
-    scheme = SCHEMES[n]._replace(cutoff=_CUTOFF)
-    found = integral(law, integrand, aim / 2, scheme)
-    other = integral(law, integrand, aim / 2, scheme._replace(order=scheme.order - 5))
-    return check_met(scale * (found + Estimate(0, 4 * abs(found.value - other.value))), tol)
+    powers = np.arange(1 - _SCALES, _SCALES)
+    logs = np.array([log_density(_INFLATION**power) for power in powers.tolist()])
+    logs += n * log(_INFLATION) * powers[:, None]
+    windows = np.lib.stride_tricks.sliding_window_view(logs, _SCALES, axis=0)
+    ratios = _SCALES * np.exp(logs[_SCALES - 1 :] - np.logaddexp.reduce(windows, axis=2))
+    return np.power(_INFLATION, powers[_SCALES - 1 :, None, None]), ratios
 
 
-def check_values(f: Function, points: Array) -> Array:
-    values = check_floats(f(points), "f(x)")
-    if values.shape not in ((len(points),), (len(points), 1)):
-        raise ValueError(
-            f"f(x) has shape {values.shape} for x of shape {points.shape}; "
-            "return one number for each row of x"
-        )
-    return values.ravel()
+class ContinuousRules(Rules):
+    limits = SMOOTH
+    # At best, the error of `draws` falls as their number to this power.
+    rate = 1.0
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.n = problem, problem.dimension
+
+    @property
+    @abstractmethod
+    def frame(self) -> tuple[Array, Array]:
+        """The origin and basis of the working coordinates u, where x = origin + basis @ u."""
+
+    @abstractmethod
+    def quadrature(self, integrand: Integrand, tol: float, scheme: Scheme) -> Estimate:
+        """The integral over working coordinates, by nested panels."""
+
+    @abstractmethod
+    def draws(self, start: int, stop: int) -> Iterator[Draws]:
+        """For each part, the draws start..stop of every replicate."""
+
+    def expectation(self, f: UserFunction, tol: float | None) -> Estimate:
+        task = _Expectation(self, f)
+        found = task.integrate(tol)
+        if not task.seen:
+            raise ToleranceError(
+                "f is 0 at every point that was tried, so nothing bounds what it is elsewhere; "
+                "its expectation is 0 unless it is large on a very small or remote region"
+            )
+        if tol is None and found.error > _USELESS * max(task.scale, abs(found.value)):
+            raise ToleranceError(
+                f"the expectation is {found}, which says too little: f is too rough, too rarely "
+                "large, or has no mean; pass a tol to sample for longer"
+            )
+        return found
+
+
+class _Expectation:
+    """The values of f are handled in units of its mean size, if that is above 1."""
+
+    def __init__(self, rules: ContinuousRules, f: UserFunction) -> None:
+        self.rules, self.f, self.seen, self.scale = rules, f, False, 1.0
+        self.parts = sum(1 for _ in rules.draws(0, 1))
+        self.pilot = list(rules.draws(0, max(1, _PILOT // (_SCALES * REPLICATES * self.parts))))
+        values = [self._values(each.points, each.ratios > 0) for each in self.pilot]
+        masses = np.concatenate([each.weight * each.ratios.ravel() for each in self.pilot])
+        self.constant = np.ptp(np.ravel(values)[masses > 0]) == 0
+        self.scale = max(1.0, float(np.average(abs(np.ravel(values)), weights=masses)))
+        self.centre = float(np.average(np.ravel(values), weights=masses)) / self.scale
+
+    def integrate(self, tol: float | None) -> Estimate:
+        n, limits = self.rules.n, self.rules.limits
+        aim = limits.aim(tol, n, self.scale) / self.scale
+        attempts = [each / self.scale for each in limits.attempts(tol, n, self.scale)]
+        if n == 1:
+            scheme = Scheme(32, 2, _CUTOFF, pieces=min(512, max(1, _LINE_WORK // self.parts)))
+            for attempt in attempts:
+                try:
+                    return self._by_panels(attempt, scheme)
+                except ToleranceError:
+                    if tol and aim < limits.finest[-1]:
+                        raise
+        elif n in _SCHEMES and not self.constant and self._roughness() <= aim / 10:
+            with suppress(ToleranceError):
+                return self._by_panels(aim, _SCHEMES[n])
+        try:
+            enough = None if tol else _DEFAULT_WORK / (_SCALES * self.parts)
+            found = sampled_mean(self._strata, aim, self.rules.rate, enough, self.scale)
+        except ToleranceError:
+            if n == 2 or (n == 3 and self.constant):
+                return self._by_panels(aim, _ROUGH_PLANE if n == 2 else _SCHEMES[n])
+            raise
+        if not self.seen and tol is None:
+            return self.integrate(limits.finest[-1])
+        return self.scale * (found + self.centre)
+
+    def _values(self, points: Array, wanted: NDArray[np.bool_]) -> Array:
+        """f only where there is mass: outside a ball, it need not be defined."""
+        values = np.zeros(wanted.shape)
+        if wanted.all():
+            values = check_values(self.f, points.reshape(wanted.size, -1)).reshape(wanted.shape)
+        elif wanted.any():
+            values[wanted] = check_values(self.f, points[wanted])
+        self.seen = self.seen or bool(values.any())
+        return values / self.scale
+
+    def _strata(self, start: int, stop: int) -> Iterator[tuple[float, Array]]:
+        for weight, points, ratios in self.rules.draws(start, stop):
+            yield weight, ((self._values(points, ratios > 0) - self.centre) * ratios).mean(axis=0)
+
+    def _roughness(self) -> float:
+        """The mean of what a polynomial leaves of f, between draws and a point towards another."""
+        rule, roughness = lobatto(_PROBE_ORDER), 0.0
+        for weight, points, ratios in self.pilot:
+            steps = _PROBE_LENGTH * (np.roll(points, len(points[0]) // 3, axis=1) - points)
+            segments = points[..., None, :] + rule.nodes[:, None] * steps[..., None, :]
+            inside = (ratios > 0)[..., None] & np.full(_PROBE_ORDER, True)
+            try:
+                values = self._values(segments, inside)
+            except ValueError:  # A segment has left a support that is not convex.
+                return np.inf
+            roughness += weight * float((unresolved(values @ rule.expansion) * ratios).mean())
+        return roughness
+
+    def _by_panels(self, tol: float, scheme: Scheme) -> Estimate:
+        (origin, basis), budget = self.rules.frame, Budget(self.rules.n * _MOST_WORK)
+
+        def integrand(joint: Array, coordinates: Iterable[Array]) -> Array:
+            density = joint.sum(axis=0)
+            budget.spend(density.size)
+            points = np.stack(np.broadcast_arrays(*coordinates), axis=-1) @ basis.T + origin
+            return density * self._values(points, density > exp(FLOOR / 2))
+
+        return self.scale * self.rules.quadrature(integrand, tol, scheme)

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
+from itertools import accumulate
 from math import comb, pi, sqrt
 
 import numpy as np
 
 from dlfe.arrays import EPS, Array, Labels
 from dlfe.measures.gaussian_sections import GaussianSections
-from dlfe.measures.laws import (
+from dlfe.measures.protocols import (
     ROUNDINGS,
     Sampler,
     cholesky,
@@ -20,6 +21,9 @@ from dlfe.measures.laws import (
     membership,
     subsets,
 )
+
+# The panels of its parts resolve an overlap that is at least this share as wide.
+_NARROWER = 0.7
 
 
 class GaussianLaw:
@@ -44,27 +48,40 @@ class GaussianLaw:
             roundings += sharpness**2 * (self.factors**2).sum(axis=(1, 2)) / n
         self.rounding = EPS * (ROUNDINGS + float(weights @ roundings))
 
+    def rounding_of_points(self) -> float:
+        """How far it may move an integral to write its nodes in the problem's own coordinates."""
+        shifts = abs(self.inverses @ inverse(self.basis)) @ abs(self.origin)
+        return EPS * float(self.weights @ shifts.sum(axis=1))
+
     def parts(self) -> GaussianSections:
-        log_masses = np.log(self.weights)[:, None]
-        return GaussianSections(self.members, log_masses, self.means.T[:, :, None], self.factors)
+        log_masses, means = np.log(self.weights)[:, None], self.means.T[:, :, None]
+        return GaussianSections(
+            self.members, log_masses, means, self.factors, (len(log_masses),) * self.normals
+        )
 
     def sections(self) -> GaussianSections:
         """The parts and their overlaps."""
-        if self.normals == 1:
-            return self.parts()
         bumps = [(np.log(self.weights), self.means, self.factors)]
         bumps += [self._overlaps(size) for size in range(2, self.normals + 1)]
+        counts = tuple(accumulate(len(each[0]) for each in bumps))
         log_masses, means, factors = map(np.concatenate, zip(*bumps, strict=True))
-        return GaussianSections(self.members, log_masses[:, None], means.T[:, :, None], factors)
+        return GaussianSections(
+            self.members, log_masses[:, None], means.T[:, :, None], factors, counts
+        )
 
     def _overlaps(self, size: int) -> tuple[Array, Array, Array]:
-        """The geometric mean of each `size` parts: a Gaussian bump that lies where they cross."""
-        chosen = subsets(len(self.weights), size)
-        precisions = (self.inverses.swapaxes(1, 2) @ self.inverses)[chosen]
-        centres = self.means[chosen][..., None]
-        covariances = np.linalg.inv(precisions.sum(axis=1) / size)
-        means = covariances @ (precisions @ centres).sum(axis=1) / size
-        factors = np.linalg.cholesky(covariances)
+        """The geometric mean of each `size` parts: a Gaussian bump that lies where they cross.
+
+        Only those are kept that are narrower than their parts, along an axis on which they count.
+        """
+        chosen, axes = subsets(len(self.weights), size), self.normals - size + 1
+        precisions = self.inverses.mT @ self.inverses
+        factors = np.linalg.cholesky(np.linalg.inv(precisions[chosen].mean(axis=1)))
+        own, parts = (each.diagonal(axis1=1, axis2=2)[:, :axes] for each in (factors, self.factors))
+        narrow = (own < _NARROWER * parts[chosen].min(axis=1)).any(axis=1)
+        chosen, factors = chosen[narrow], factors[narrow]
+        precisions, centres = precisions[chosen], self.means[chosen][..., None]
+        means = factors @ factors.mT @ (precisions @ centres).sum(axis=1) / size
         offsets = centres - means[:, None]
         log_peaks = self.log_peaks[chosen] - (offsets * (precisions @ offsets)).sum(axis=(2, 3)) / 2
         return log_peaks.sum(axis=1) / size + log_volumes(factors), means[..., 0], factors
@@ -93,15 +110,13 @@ class GaussianLaw:
         coefficients = forms(factors)[:, :, row, column] * np.where(row == column, -0.5, -1)
         coefficients[:, :, -1] += self.log_peaks
 
-        def sample(normals: Array) -> Iterator[tuple[Iterable[Array], Array]]:
+        def sample(normals: Array) -> Iterator[Array]:
             products = np.empty((len(row), normals.shape[1]))
             for a in range(n):
                 np.multiply(normals[a], normals[: a + 1], out=products[comb(a + 1, 2) :][: a + 1])
             products[-n - 1 : -1], products[-1] = normals, 1
-            for mean, factor, rows in zip(self.means, factors, coefficients, strict=True):
-                # A generator, since most integrands never look at the points.
-                points = (mean[a] + factor[a] @ normals for a in range(n))
-                yield points, self.members @ floored_exp(rows @ products)
+            for rows in coefficients:
+                yield self.members @ floored_exp(rows @ products)
 
         return sample
 

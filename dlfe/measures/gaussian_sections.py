@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from math import ceil, comb, pi, sqrt
+from math import ceil, pi, sqrt
 from typing import NamedTuple
 
 import numpy as np
 
 from dlfe.arrays import Array, Labels
-from dlfe.measures.laws import Chart, by_class, floored_exp
 from dlfe.measures.panels import Panels
+from dlfe.measures.protocols import Stretch, by_class, floored_exp
 
 
 class GaussianSections(NamedTuple):
@@ -23,6 +23,7 @@ class GaussianSections(NamedTuple):
     log_masses: Array  # (B, L)
     means: Array  # (free, B, L)
     factors: Array  # (B, free, free)
+    counts: tuple[int, ...]  # of the bumps that join up to 1, 2, ..., `free` parts
 
     @property
     def free(self) -> int:
@@ -43,7 +44,7 @@ class GaussianSections(NamedTuple):
         reach = self.spreads * np.sqrt(2 * np.where(depth > 0, depth, np.nan))
         return self.means[0] - reach, self.means[0] + reach
 
-    def panels(self, negligible: Array, width: float) -> tuple[Panels, Chart]:
+    def panels(self, negligible: Array, width: float) -> tuple[Panels, Stretch]:
         low, high = self.extents(negligible)
         # Each bump cuts at the multiples of a power of 2, so that similar bumps share their cuts.
         step = np.exp2(np.floor(np.log2(width * self.spreads)))
@@ -73,10 +74,10 @@ class GaussianSections(NamedTuple):
         return floored_exp(self._log_densities(line, standard))
 
     def fix(self, line: Labels, x: Array) -> GaussianSections:
-        kept = sum(comb(self.members.shape[1], size) for size in range(1, self.free))
-        factors = self.factors[:kept]
+        counts = self.counts[:-1]
+        kept, factors = counts[-1], self.factors[: counts[-1]]
         outer = GaussianSections(
-            self.members, self.log_masses[:kept], self.means[:, :kept], factors
+            self.members, self.log_masses[:kept], self.means[:, :kept], factors, counts
         )
         standard = outer.standardise(line, x)
         means = outer.means[1:].take(line, axis=2) + factors[:, 1:, 0].T[..., None, None] * standard
@@ -85,6 +86,7 @@ class GaussianSections(NamedTuple):
             outer._log_densities(line, standard).reshape(len(factors), x.size),
             means.reshape(self.free - 1, len(factors), x.size),
             factors[:, 1:, 1:],
+            counts,
         )
 
     def joint(self, line: Labels, x: Array) -> Array:

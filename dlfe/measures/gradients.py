@@ -12,14 +12,14 @@ import numpy as np
 from scipy.special import entr
 
 from dlfe.arrays import Array, ArrayLike, check_columns
-from dlfe.measures.entropies import density_entropy, posterior_entropy
 from dlfe.measures.gaussian_law import GaussianLaw
 from dlfe.measures.grid import lay_grid
-from dlfe.measures.integrals import check_mixture
-from dlfe.measures.laws import floored_exp
+from dlfe.measures.integrands import density_entropy, posterior_entropy
 from dlfe.measures.panels import batches, lobatto
-from dlfe.measures.sobol import sobol_normals
+from dlfe.measures.protocols import floored_exp
+from dlfe.measures.sampling import sobol_normals
 from dlfe.problems import Problem
+from dlfe.problems.gaussian import components_of
 
 # By m, a grid's tolerance and its most points. For parts too unlike to share a grid, there are
 # panels with no bisection (nodes, width, negligible mass), and then fixed draws from each part.
@@ -48,11 +48,12 @@ def negentropy_and_gradient(problem: Problem, A: ArrayLike) -> tuple[float, Arra
     return float(gaussian - entropy), spread @ np.linalg.inv(A.T @ spread) - gradient
 
 
+@np.errstate(under="ignore")
 def _entropy_and_gradient(
     problem: Problem, A: ArrayLike, *, of_posterior: bool
 ) -> tuple[float, Array]:
     """H(Ω|Y) or H(Y), and its gradient."""
-    weights, means, covariances, labels = check_mixture(problem).components
+    weights, means, covariances, labels = components_of(problem, "this in closed form")
     A = problem.check_projection(A)
     count, m = len(weights), A.shape[1]
     means, crossed = means - problem.mean, covariances @ A

@@ -13,8 +13,8 @@ from dlfe.arrays import EPS
 from dlfe.estimate import Estimate
 from dlfe.measures.decisions import REACH
 from dlfe.measures.grid import steps_per_deviation
-from dlfe.measures.laws import ROUNDINGS, floored_exp, membership
 from dlfe.measures.nested import CUTOFF
+from dlfe.measures.protocols import ROUNDINGS, floored_exp, membership
 from dlfe.problems import Components
 
 _MOST_POINTS = 4000

@@ -9,7 +9,7 @@ from numpy.polynomial import legendre
 from scipy.special import roots_jacobi
 
 from dlfe.arrays import Array, Labels
-from dlfe.measures.tolerance import ToleranceError
+from dlfe.measures.tolerance import too_rough
 
 # Bisection gives up after this many rounds, or with this many times the panels it began with.
 _ROUNDS = 60
@@ -32,7 +32,7 @@ class Lobatto(NamedTuple):
     def integrate(self, values: Array, widths: Array) -> tuple[Array, Array]:
         """Each panel's integral, and its error."""
         coefficients = values @ self.expansion
-        return coefficients[:, 0] * widths, unresolved(coefficients) * widths
+        return coefficients[..., 0] * widths, unresolved(coefficients) * widths
 
 
 @cache
@@ -49,7 +49,7 @@ def unresolved(coefficients: Array) -> Array:
     For a smooth integrand it is far too large,
     since the rule is exact to twice the degree.
     """
-    return np.abs(coefficients[:, -3:]).sum(axis=1)
+    return np.abs(coefficients[..., -3:]).sum(axis=-1)
 
 
 class Panels(NamedTuple):
@@ -71,6 +71,12 @@ class Panels(NamedTuple):
         share = np.arange(pieces + 1)[:, None] / pieces
         return self.low * (1 - share) + self.high * share
 
+    def divided(self, pieces: int) -> "Panels":
+        if pieces == 1:
+            return self
+        edges = self.edges(pieces).T
+        return Panels(self.line.repeat(pieces), edges[:, :-1].ravel(), edges[:, 1:].ravel())
+
 
 def batches(count: int, size: int) -> list[slice]:
     """Slices that cover `count` items of `size` numbers each, a cacheful at a time."""
@@ -84,37 +90,35 @@ def enumerate_ragged(counts: Array) -> tuple[Labels, Array]:
     return row, np.arange(len(row)) - (counts.cumsum() - counts)[row]
 
 
-# (first panel that each came from, low, high) -> (integrals, errors)
+# (first panel that each came from, low, high) -> V integrals (V, P), and one error for all (P,)
 Rule = Callable[[Labels, Array, Array], tuple[Array, Array]]
 
 
 def refine(rule: Rule, panels: Panels, tol: Array, size: int) -> tuple[Array, Array]:
-    """The integral along each line and its error, bisecting until that is within the line's `tol`.
+    """The integrals (V, L) along lines and their error, bisecting until that is within `tol`.
 
     `rule` needs `size` numbers for a panel, and sees few panels at a time, which bounds the memory.
     """
     count = len(tol)
-    total, spent = np.zeros((2, count))
+    total, spent = np.zeros((1, count)), np.zeros(count)
     origin, low, high = np.arange(len(panels.line)), panels.low, panels.high
+    if not len(origin):
+        return total, spent
     for _ in range(_ROUNDS):
-        values, errors = np.empty((2, len(origin)))
-        for at in batches(len(origin), size):
-            values[at], errors[at] = rule(origin[at], low[at], high[at])
+        results = [rule(origin[at], low[at], high[at]) for at in batches(len(origin), size)]
+        values, errors = (np.concatenate(each, axis=-1) for each in zip(*results, strict=True))
         line = panels.line[origin]
         error = spent + np.bincount(line, errors, count)
         met = error <= tol
         if met.all():
-            return total + np.bincount(line, values, count), error
+            return total + [np.bincount(line, row, count) for row in values], error
         # Half of what is left stays in hand for the panels that are bisected.
         share = (tol - spent)[line] / (2 * np.bincount(line)[line])
         done = met[line] | (errors <= share)
-        total += np.bincount(line, values * done, count)
+        total = total + [np.bincount(line, row * done, count) for row in values]
         spent += np.bincount(line, errors * done, count)
         edges = Panels(origin, low, high).edges(2)[:, ~done]
         origin, low, high = np.tile(origin[~done], 2), edges[:2].ravel(), edges[1:].ravel()
         if len(origin) > _GROWTH * len(panels.line):
             break
-    raise ToleranceError(
-        "tol cannot be met: the integrand is too rough, or its rounding errors are too large; "
-        "ask for a larger tol"
-    )
+    raise too_rough()

@@ -10,7 +10,6 @@ is known in closed form. k is 1 for the Bayes error, and π / cosh(πt) for the 
 
 from collections.abc import Callable
 from math import ceil, log2, pi
-from typing import TypeGuard
 
 import numpy as np
 from scipy.special import spherical_jn
@@ -19,18 +18,8 @@ from dlfe.arrays import Array, Labels
 from dlfe.estimate import Estimate
 from dlfe.measures.gaussian_law import GaussianLaw
 from dlfe.measures.panels import Panels, lobatto, refine, unresolved
-from dlfe.problems import MixtureProblem, Problem
 
 _ORDER = 20
-
-
-def is_two_gaussians(problem: Problem) -> TypeGuard[MixtureProblem]:
-    """Whether this route applies, and pays: on a line, the direct rules are quicker."""
-    return (
-        isinstance(problem, MixtureProblem)
-        and len(problem.components.weights) == 2
-        and problem.dimension > 1
-    )
 
 
 def two_gaussian_error(law: GaussianLaw, tol: float) -> Estimate:
@@ -65,8 +54,9 @@ def _transform_integral(
         coefficients = slow @ rule.expansion
         moments = (1j * np.copysign(1, turn)) ** degrees * spherical_jn(degrees, np.abs(turn))
         widths = (high - low) / pi
-        return (coefficients * moments).sum(axis=1).real * widths, unresolved(coefficients) * widths
+        values = (coefficients * moments).sum(axis=1).real * widths
+        return values[None], unresolved(coefficients) * widths
 
     cuts = np.r_[0, 2.0 ** np.arange(-2, max(ceil(log2(end)), 0) + 1)]
     values, errors = refine(on_panels, Panels.between(cuts[None]), np.array([tol / 2]), _ORDER)
-    return Estimate(values[0], errors[0] + tol / 4 + law.rounding)
+    return Estimate(values[0, 0], errors[0] + tol / 4 + law.rounding)

@@ -4,21 +4,31 @@ A difference below `tol`, in whitened coordinates, counts as none. So does one t
 of the problem's own numbers can explain.
 """
 
+from typing import TypeGuard
+
 import numpy as np
 
 from dlfe.arrays import Array, Labels
 from dlfe.models.gradients import Pairs, gradient_span
-from dlfe.models.whitening import TOL, Whitened, check_arguments
+from dlfe.models.whitening import TOL, Whitened, check_question
 from dlfe.problems import MixtureProblem, Problem
+from dlfe.problems.gaussian import is_mixture
 
 
+@np.errstate(under="ignore")
 def source_subspace(problem: Problem, *, tol: float = TOL) -> Array:
     """An (n, d) basis of the span of the gradients of log(p_k / p_j), with 0 <= d <= n.
 
     A projection keeps the posterior if and only if its span contains this one. The columns are
     orthonormal in whitened coordinates, so they follow the features' units.
     """
-    whitened = Whitened(check_mixture(problem, tol))
+    check_question(problem, tol)
+    if not is_mixture(problem):
+        raise ValueError(
+            f"problem is a {type(problem).__name__}, but the smallest source is found only for "
+            "Gaussians and their mixtures; test a given projection with is_sufficient(problem, A)"
+        )
+    whitened = Whitened(problem)
     axes, sizes, _ = np.linalg.svd(gradient_span(whitened, tol), full_matrices=False)
     return whitened.basis @ axes[:, sizes > 1]
 
@@ -53,8 +63,8 @@ def is_kah_as_printed(problem: Problem, *, tol: float = TOL) -> bool:
     return _is_gaussian(problem, tol) and _shares_direction(problem, tol, euclidean=True)
 
 
-def _shares_direction(problem: Problem, tol: float, *, euclidean: bool) -> bool:
-    whitened = Whitened(check_mixture(problem, tol))
+def _shares_direction(problem: MixtureProblem, tol: float, *, euclidean: bool) -> bool:
+    whitened = Whitened(problem)
     _, means, covariances, _ = whitened.problem.components
     least = tol + whitened.covariance_errors.max() + whitened.mean_error
     # Here the average mean is 0 and the average covariance is I.
@@ -70,27 +80,17 @@ def _shares_direction(problem: Problem, tol: float, *, euclidean: bool) -> bool:
     )
 
 
-def _is_gaussian(problem: Problem, tol: float) -> bool:
+def _is_gaussian(problem: Problem, tol: float) -> TypeGuard[MixtureProblem]:
     """Finite Gaussian mixtures are identifiable, so each class's components must coincide."""
-    check_arguments(problem, tol)
-    if not isinstance(problem, MixtureProblem):
+    check_question(problem, tol)
+    if not is_mixture(problem):
         return False
     firsts = np.unique(problem.components.labels, return_index=True)[1]
     return bool(_differences(problem, firsts, tol).max() <= 1)
 
 
-def _differences(problem: Problem, references: Labels, tol: float) -> Array:
+def _differences(problem: MixtureProblem, references: Labels, tol: float) -> Array:
     """How far each component is from the component that its class refers to."""
-    whitened = Whitened(check_mixture(problem, tol))
+    whitened = Whitened(problem)
     labels = whitened.problem.components.labels
     return abs(Pairs(whitened, np.arange(len(labels)), references[labels]).differences(tol))
-
-
-def check_mixture(problem: Problem, tol: float) -> MixtureProblem:
-    check_arguments(problem, tol)
-    if not isinstance(problem, MixtureProblem):
-        raise ValueError(
-            f"problem is a {type(problem).__name__}, but the smallest source is found only for "
-            "Gaussians and their mixtures; test a given projection with is_sufficient(problem, A)"
-        )
-    return problem

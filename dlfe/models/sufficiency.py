@@ -4,45 +4,75 @@ The posterior of the problem is compared with that of its projection, point by p
 for the source is used, so the two can be checked against each other.
 """
 
+from functools import singledispatch
 from math import gcd
 
 import numpy as np
 
 from dlfe.arrays import Array, ArrayLike
-from dlfe.models.whitening import TOL, Whitened, check_arguments
+from dlfe.criteria.rounding import rounding_error
+from dlfe.models.whitening import TOL, Whitened, check_question
 from dlfe.problems import BallProblem, FiniteProblem, MixtureProblem, Problem
 from dlfe.problems.finite import rationals
 
 PROBES = 32  # About each component, besides those between components.
 BATCH = 1024
+DRAWS = 1024  # From each class whose shape is not known.
+UNDERFLOW = -600.0
 
 
+@np.errstate(under="ignore")
 def is_sufficient(problem: Problem, A: ArrayLike, *, tol: float = TOL) -> bool:
     """Whether p(class | A.T @ x) = p(class | x), almost everywhere.
 
-    For Gaussians and mixtures, `tol` bounds the change in a log density ratio. For balls it bounds
-    the change in the posterior, and the depth of an overlap in radii. Finite problems are exact.
+    `tol` bounds the change in a log density ratio. For balls it bounds the change in the
+    posterior, and the depth of an overlap in radii. Finite problems are exact.
     """
-    check_arguments(problem, tol)
-    matrix = problem.check_projection(A)
-    if isinstance(problem, FiniteProblem):
-        return _merges_only_equal_posteriors(problem, rationals(A).reshape(matrix.shape))
-    if isinstance(problem, BallProblem):
-        return _keeps_posterior_in_balls(problem, matrix, tol)
-    assert isinstance(problem, MixtureProblem)
-    return _keeps_density_ratios(Whitened(problem), matrix, tol)
+    check_question(problem, tol)
+    return _keeps_posterior(problem, np.asarray(A).reshape(problem.check_projection(A).shape), tol)
 
 
-def _merges_only_equal_posteriors(problem: FiniteProblem, A: ArrayLike) -> bool:
-    images = [tuple(image) for image in (problem.points @ A).tolist()]
+@singledispatch
+def _keeps_posterior(problem: Problem, A: Array, tol: float) -> bool:
+    """Probe at draws from each class, and further from its mean, where tails may differ."""
+    A, rng = A.astype(float), np.random.default_rng(0)
+    projected = problem.project(A)
+    rounding = rounding_error(problem, np.eye(len(A))) + rounding_error(problem, A)
+    for k, mean in enumerate(problem.means):
+        offsets = problem.checked_draw(k, DRAWS, rng) - mean
+        x = mean + np.vstack([offsets, 3 * offsets[: DRAWS // 4]])
+        with np.errstate(all="ignore"):
+            full, kept = problem.log_densities(x), projected.log_densities(x @ A)
+        slack = tol / 2 + 16 * rounding * (1 + abs(np.nan_to_num(full, posinf=0, neginf=0)))
+        if _ratios_differ(full, kept, slack):
+            return False
+    return True
+
+
+def _ratios_differ(full: Array, kept: Array, slack: Array) -> bool:
+    """Whether, at some point, `full - kept` is not the same for every class.
+
+    These are log densities, since posteriors round to 0 and 1 where classes lie far apart. A
+    density of 0 may have underflowed, so it stands for anything below exp(UNDERFLOW).
+    """
+    with np.errstate(invalid="ignore"):
+        least = full - np.where(np.isneginf(kept), UNDERFLOW, kept) - slack
+        most = np.where(np.isneginf(full), UNDERFLOW, full) - kept + slack
+    return bool((least.max(axis=1) > most.min(axis=1)).any())
+
+
+@_keeps_posterior.register
+def _merges_only_equal_posteriors(problem: FiniteProblem, A: Array, tol: float) -> bool:
+    images = [tuple(image) for image in (problem.points @ rationals(A)).tolist()]
     odds = [tuple(row // gcd(*row)) for row in problem.counts]
     return len(set(zip(images, odds, strict=True))) == len(set(images))
 
 
-def _keeps_density_ratios(whitened: Whitened, A: Array, tol: float) -> bool:
-    """Ratios rather than posteriors, which round to 0 and 1 where classes lie far apart."""
+@_keeps_posterior.register
+def _keeps_density_ratios(problem: MixtureProblem, A: Array, tol: float) -> bool:
+    whitened = Whitened(problem)
     problem = whitened.problem
-    frame = np.linalg.qr(whitened.factor.T @ A).Q
+    frame = np.linalg.qr(whitened.factor.T @ A.astype(float)).Q
     projected = problem.project(frame)
     # A log density's rounding is quadratic and linear in the distance, in standard deviations.
     narrowest = np.linalg.eigvalsh(problem.components.covariances)[:, 0]
@@ -51,10 +81,9 @@ def _keeps_density_ratios(whitened: Whitened, A: Array, tol: float) -> bool:
     probes = _mixture_probes(problem)
     for x in np.array_split(probes, 1 + len(probes) // BATCH):
         full = problem.log_densities(x)
-        lost = full - projected.log_densities(x @ frame)
         distance = 1 + np.sqrt(2 * abs(full))
         slack = tol / 2 + distance * (quadratic * distance + linear)
-        if ((lost - slack).max(axis=1) > (lost + slack).min(axis=1)).any():
+        if _ratios_differ(full, projected.log_densities(x @ frame), slack):
             return False
     return True
 
@@ -77,9 +106,10 @@ def _mixture_probes(problem: MixtureProblem) -> Array:
     return border + np.einsum("pab,pb->pa", factors[i], jitter) / near
 
 
+@_keeps_posterior.register
 def _keeps_posterior_in_balls(problem: BallProblem, A: Array, tol: float) -> bool:
     """Probe each ball inside, and at its edge towards each other one, where overlaps begin."""
-    frame = np.linalg.qr(problem.factor.T @ A).Q
+    frame = np.linalg.qr(problem.factor.T @ A.astype(float)).Q
     problem = problem.transform(np.linalg.inv(problem.factor).T)
     centres, (count, n) = problem.centres, problem.centres.shape
     towards = centres - centres[:, None]

@@ -6,6 +6,7 @@ import numpy as np
 
 from dlfe.arrays import EPS
 from dlfe.problems import MixtureProblem, Problem
+from dlfe.problems.base import check_problem
 
 # In standard deviations. It leaves room for the rounding of whatever computed the problem.
 TOL = 1e-9
@@ -30,11 +31,7 @@ class Whitened:
         self.mean_error = rounding * (abs(means) @ abs(self.basis)).max()
 
 
-def check_arguments(problem: Problem, tol: float) -> None:
-    if not isinstance(problem, Problem):
-        raise ValueError(
-            f"problem is a {type(problem).__name__}; pass a dlfe problem, such as a "
-            "GaussianProblem or an instance's .problem"
-        )
+def check_question(problem: Problem, tol: float) -> None:
+    check_problem(problem)
     if not (isinstance(tol, Real) and 0 < tol < 1):
         raise ValueError(f"tol must be a number between 0 and 1, but is {tol!r}")

@@ -1,9 +1,11 @@
 """Classification problems: joint laws of a class and an observation."""
 
 from dlfe.problems.balls import BallProblem
-from dlfe.problems.base import Components, Problem
+from dlfe.problems.base import Problem
 from dlfe.problems.finite import FiniteProblem
 from dlfe.problems.gaussian import GaussianProblem, MixtureProblem
+from dlfe.problems.parts import Components
+from dlfe.problems.student import StudentProblem
 
 __all__ = [
     "BallProblem",
@@ -12,4 +14,5 @@ __all__ = [
     "GaussianProblem",
     "MixtureProblem",
     "Problem",
+    "StudentProblem",
 ]

@@ -10,15 +10,16 @@ from dlfe.arrays import (
     Array,
     ArrayLike,
     Labels,
+    LabelsLike,
     check_floats,
     check_labels,
     check_rows,
     check_weights,
 )
-from dlfe.problems.base import Components, Problem
+from dlfe.problems.parts import Components, PartsProblem
 
 
-class BallProblem(Problem):
+class BallProblem(PartsProblem):
     """J uniform balls with `weights` that sum to 1; `labels[j]` is the class of the j-th.
 
     `centres` is (J, n), and `radii` is (J,) or one shared radius. Projections stay in the family:
@@ -34,7 +35,7 @@ class BallProblem(Problem):
     ball_dimension: int
 
     def __init__(
-        self, weights: ArrayLike, centres: ArrayLike, radii: ArrayLike, labels: ArrayLike
+        self, weights: ArrayLike, centres: ArrayLike, radii: ArrayLike, labels: LabelsLike
     ) -> None:
         weights = check_weights(weights, "weights")
         centres = check_rows(centres, len(weights), "centres", "the weights")
@@ -53,15 +54,15 @@ class BallProblem(Problem):
         covariances = self.radii[:, None, None] ** 2 * unit_covariance
         return Components(self.weights, self.centres, covariances, self.labels)
 
-    def _log_part_densities(self, x: Array) -> Array:
-        offsets = (x[:, None, :] - self.centres) @ np.linalg.inv(self.factor).T
-        depth = 1 - (offsets**2).sum(axis=2) / self.radii**2
+    def _log_part_density(self, j: int, x: Array) -> Array:
+        offsets = (x - self.centres[j]) @ np.linalg.inv(self.factor).T
+        depth = 1 - (offsets**2).sum(axis=1) / self.radii[j] ** 2
         # The coordinates that were projected away fill a ball of radius sqrt(depth).
         hidden = self.ball_dimension - self.dimension
         log_peak = (
             _log_unit_volume(hidden)
             - _log_unit_volume(self.ball_dimension)
-            - self.dimension * np.log(self.radii)
+            - self.dimension * np.log(self.radii[j])
             - np.log(self.factor.diagonal()).sum()
         )
         inside = depth > 0
@@ -77,15 +78,14 @@ class BallProblem(Problem):
         fields = {name: getattr(self, name) for name in BallProblem.__annotations__}
         return self._trusted(**(fields | changes))
 
-    def _mapped(self, A: ArrayLike, shift: ArrayLike) -> Self:
-        A = np.asarray(A, dtype=float).reshape(self.dimension, -1)
-        triangle = np.linalg.qr(self.factor.T @ A).R
+    def mapped(self, M: Array, b: Array) -> Self:
+        triangle = np.linalg.qr(self.factor.T @ M).R
         return self._changed(
-            centres=self.centres @ A + np.asarray(shift, dtype=float),
+            centres=self.centres @ M + b,
             factor=triangle.T * np.sign(triangle.diagonal()),
         )
 
-    def _reordered(self, order: Labels) -> Self:
+    def reordered(self, order: Labels) -> Self:
         return self._changed(labels=np.argsort(order)[self.labels])
 
     def __repr__(self) -> str:

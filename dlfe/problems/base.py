@@ -1,9 +1,11 @@
-"""What every problem has: moments, projections, a posterior and samples."""
+"""The interface of a problem: moments, densities, draws and linear maps."""
+
+from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from functools import cached_property
 from numbers import Integral
-from typing import Any, NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
@@ -12,6 +14,7 @@ from dlfe.arrays import (
     ArrayLike,
     Labels,
     Seed,
+    check_classes,
     check_columns,
     check_floats,
     check_independent,
@@ -20,87 +23,50 @@ from dlfe.arrays import (
 )
 
 
-class Components(NamedTuple):
-    """The J parts of a problem: their probabilities, moments and classes."""
-
-    weights: Array
-    means: Array
-    covariances: Array
-    labels: Labels
-
-
 class Problem(ABC):
     """The joint law of a class and an n-dimensional observation. Immutable, and validated once.
 
-    Each kind of problem is a weighted set of labelled parts (Gaussians, balls or points), and
-    all moments follow from the parts' own.
+    A subclass passes its classes' moments to this constructor, and defines `log_density`, `draw`
+    and `mapped`. Those receive checked float64 arrays. It may set each attribute of its own once.
     """
 
-    @property
-    @abstractmethod
-    def _parts(self) -> Components: ...
+    priors: Array
+    means: Array
+    covariances: Array
+
+    def __init__(self, priors: ArrayLike, means: ArrayLike, covariances: ArrayLike) -> None:
+        """`priors` is (K,), `means` is (K, n), and `covariances` is (K, n, n) or one (n, n)."""
+        checked = check_classes(priors, means, covariances)
+        self.priors, self.means, self.covariances = map(frozen, checked)
 
     @abstractmethod
-    def _log_part_densities(self, x: Array) -> Array:
-        """(N, n) -> (N, J)."""
+    def log_density(self, k: int, x: Array) -> Array:
+        """log p(x | class k): (N, n) -> (N,). It is -inf where the class has no density."""
 
     @abstractmethod
-    def _draw_offsets(self, parts: Labels, rng: np.random.Generator) -> Array:
-        """One draw from each of the given parts, less that part's mean."""
+    def draw(self, k: int, size: int, rng: np.random.Generator) -> Array:
+        """(size, n): independent observations of class k."""
 
     @abstractmethod
-    def _mapped(self, A: ArrayLike, shift: ArrayLike) -> Self: ...
+    def mapped(self, M: Array, b: Array) -> Self:
+        """The problem of `M.T @ x + b`, where M is (n, m) and of rank m, and b is (m,)."""
 
-    @abstractmethod
-    def _reordered(self, order: Labels) -> Self: ...
-
-    @classmethod
-    def _trusted(cls, **fields: Any) -> Self:
-        """Build from arrays that come from a valid problem, with no second validation."""
-        problem = object.__new__(cls)
-        problem._store(**fields)
-        return problem
-
-    def _store(self, **fields: Any) -> None:
-        for field in fields.values():
-            for array in field if isinstance(field, tuple) else (field,):
-                if isinstance(array, np.ndarray):
-                    frozen(array)
-        self.__dict__.update(fields)
+    def reordered(self, order: Labels) -> Problem:
+        """The problem whose class k is class `order[k]`. A subclass may return its own kind."""
+        return _Reordered(self, order)
 
     def __setattr__(self, name: str, value: object) -> None:
-        raise AttributeError(f"a problem is immutable; build a new one to change {name}")
+        if name in vars(self) or isinstance(getattr(type(self), name, None), cached_property):
+            raise AttributeError(f"a problem is immutable; build a new one to change {name}")
+        super().__setattr__(name, value)
 
     @property
     def dimension(self) -> int:
-        return self._parts.means.shape[1]
+        return self.means.shape[1]
 
     @property
     def n_classes(self) -> int:
         return len(self.priors)
-
-    @cached_property
-    def priors(self) -> Array:
-        return frozen(np.bincount(self._parts.labels, self._parts.weights))
-
-    @cached_property
-    def _shares(self) -> Array:
-        """(K, J): the probability of each part given each class."""
-        weights, _, _, labels = self._parts
-        return (labels == np.arange(self.n_classes)[:, None]) * weights / self.priors[:, None]
-
-    @cached_property
-    def means(self) -> Array:
-        """The class means (3), of shape (K, n)."""
-        return frozen(self._shares @ self._parts.means)
-
-    @cached_property
-    def covariances(self) -> Array:
-        """The class covariances (5), of shape (K, n, n)."""
-        _, means, covariances, labels = self._parts
-        offsets = means - self.means[labels]
-        moments = covariances + offsets[:, :, None] * offsets[:, None, :]
-        return frozen(np.einsum("kj,jab->kab", self._shares, moments))
 
     @cached_property
     def mean(self) -> Array:
@@ -135,46 +101,96 @@ class Problem(ABC):
 
     def project(self, A: ArrayLike) -> Self:
         """The problem of `A.T @ x`. `A` is (n, m) and of full rank; a vector is one column."""
-        self.check_projection(A)
-        return self._mapped(A, 0)
+        matrix = self.check_projection(A)
+        return self.mapped(self._read(A).reshape(matrix.shape), np.zeros(matrix.shape[1]))
 
     def transform(self, M: ArrayLike, b: ArrayLike = 0) -> Self:
         """The problem of `M.T @ x + b`."""
-        check_shift(b, self.check_projection(M, "M").shape[1])
-        return self._mapped(M, b)
+        n, m = self.check_projection(M, "M").shape
+        check_shift(b, m)
+        return self.mapped(self._read(M).reshape(n, m), np.broadcast_to(self._read(b), m))
 
-    def relabel(self, order: ArrayLike) -> Self:
+    def _read(self, numbers: ArrayLike) -> Array:
+        """Checked numbers, in this problem's arithmetic."""
+        return np.array(numbers, dtype=float)
+
+    def relabel(self, order: ArrayLike) -> Problem:
         """The problem whose class k is this one's class `order[k]`."""
-        return self._reordered(check_order(order, self.n_classes))
+        return self.reordered(check_order(order, self.n_classes))
 
+    @np.errstate(under="ignore")
     def log_densities(self, x: ArrayLike) -> Array:
         """log p(x | class): (N, n) -> (N, K)."""
-        weights, _, _, labels = self._parts
-        terms = self._log_part_densities(check_points(x, self.dimension))
-        terms = terms + np.log(weights / self.priors[labels])
-        return np.column_stack(
-            [np.logaddexp.reduce(terms[:, labels == k], axis=1) for k in range(self.n_classes)]
-        )
+        points = frozen(check_points(x, self.dimension))
+        return np.array([self.checked_log_density(k, points) for k in range(self.n_classes)]).T
 
+    def checked_log_density(self, k: int, x: Array) -> Array:
+        return self._check_shape("log_density", self.log_density(k, x), len(x))
+
+    @np.errstate(under="ignore")
     def posterior(self, x: ArrayLike) -> Array:
         """p(class | x): (N, n) -> (N, K). Where no class has any density, it is the prior."""
-        log_densities = self.log_densities(x)
-        log_densities[np.isneginf(log_densities).all(axis=1)] = 0
-        joint = self.priors * np.exp(log_densities - log_densities.max(axis=1, keepdims=True))
+        logs = self.log_densities(x).clip(-1e300, 1e300)
+        joint = self.priors * np.exp(logs - logs.max(axis=1, keepdims=True))
         return joint / joint.sum(axis=1, keepdims=True)
 
     def sample(self, size: int, rng: Seed = None) -> tuple[Array, Labels]:
         """`size` independent observations X, of shape (size, n), and their classes y."""
         check_size(size)
-        generator = np.random.default_rng(rng)
-        weights, means, _, labels = self._parts
-        parts = generator.choice(len(weights), size=size, p=weights)
-        return means[parts] + self._draw_offsets(parts, generator), labels[parts]
+        return self._sample(size, np.random.default_rng(rng))
 
-    def _call(self, *arguments: Any) -> str:
+    def _sample(self, size: int, rng: np.random.Generator) -> tuple[Array, Labels]:
+        X, y = np.empty((size, self.dimension)), rng.choice(self.n_classes, size, p=self.priors)
+        for k in np.unique(y).tolist():
+            X[y == k] = self.checked_draw(k, int((y == k).sum()), rng)
+        return X, y
+
+    def checked_draw(self, k: int, size: int, rng: np.random.Generator) -> Array:
+        drawn = check_floats(self.draw(k, size, rng), f"{type(self).__name__}.draw(...)")
+        return self._check_shape("draw", drawn, size, self.dimension)
+
+    def _check_shape(self, method: str, result: Array, *shape: int) -> Array:
+        # SciPy's distributions drop every axis of length 1.
+        if [s for s in np.shape(result) if s != 1] != [s for s in shape if s != 1]:
+            raise ValueError(
+                f"{type(self).__name__}.{method} returned shape {np.shape(result)}, "
+                f"but must return {shape}; see help(dlfe.Problem)"
+            )
+        return np.reshape(result, shape)
+
+    def _call(self, *arguments: ArrayLike) -> str:
         """A constructor call that can be pasted."""
         shown = ", ".join(repr(np.asarray(argument).tolist()) for argument in arguments)
         return f"{type(self).__name__}({shown})"
+
+    def __repr__(self) -> str:
+        return self._call(self.priors, self.means, self.covariances)
+
+
+class _Reordered(Problem):
+    def __init__(self, original: Problem, order: Labels) -> None:
+        self.original, self.order = original, order
+        super().__init__(original.priors[order], original.means[order], original.covariances[order])
+
+    def log_density(self, k: int, x: Array) -> Array:
+        return self.original.log_density(int(self.order[k]), x)
+
+    def draw(self, k: int, size: int, rng: np.random.Generator) -> Array:
+        return self.original.draw(int(self.order[k]), size, rng)
+
+    def mapped(self, M: Array, b: Array) -> Self:
+        return type(self)(self.original.mapped(M, b), self.order)
+
+    def __repr__(self) -> str:
+        return f"{self.original!r}.relabel({self.order.tolist()})"
+
+
+def check_problem(problem: Problem) -> None:
+    if not isinstance(problem, Problem):
+        raise TypeError(
+            f"problem is a {type(problem).__name__}; pass a dlfe problem, such as "
+            "GaussianProblem(priors, means, covariances) or an instance's .problem"
+        )
 
 
 def check_shift(b: ArrayLike, m: int) -> None:

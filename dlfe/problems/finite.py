@@ -22,13 +22,13 @@ from dlfe.arrays import (
     precision_of,
     rank_error,
 )
-from dlfe.problems.base import Components, Problem
+from dlfe.problems.parts import Components, PartsProblem
 
 # An object array of Python integers and Fractions.
 Rationals: TypeAlias = NDArray[Any]
 
 
-class FiniteProblem(Problem):
+class FiniteProblem(PartsProblem):
     """N rational `points` (N, n), with the joint `probabilities` (N, K) of point and class.
 
     Repeated points are merged, and points of probability 0 are dropped. A float is read as the
@@ -67,8 +67,8 @@ class FiniteProblem(Problem):
         covariances = np.zeros((len(rows), self.dimension, self.dimension))
         return Components(weights, self.points[rows].astype(float), covariances, labels)
 
-    def _log_part_densities(self, x: Array) -> Array:
-        return np.where((x[:, None, :] == self._parts.means).all(axis=2), 0.0, -np.inf)
+    def _log_part_density(self, j: int, x: Array) -> Array:
+        return np.where((x == self._parts.means[j]).all(axis=1), 0.0, -np.inf)
 
     def _draw_offsets(self, parts: Labels, rng: np.random.Generator) -> Array:
         return np.zeros((len(parts), self.dimension))
@@ -76,15 +76,18 @@ class FiniteProblem(Problem):
     def check_projection(self, A: ArrayLike, name: str = "A") -> Array:
         """`A` as a float64 (n, m) matrix, whose rank is checked exactly."""
         matrix = check_columns(A, self.dimension, name)
-        if exact_rank(np.reshape(A, matrix.shape)) < matrix.shape[1]:
+        if exact_rank(np.asarray(A).reshape(matrix.shape)) < matrix.shape[1]:
             raise rank_error(name, matrix.shape[1])
         return matrix
 
-    def _mapped(self, A: ArrayLike, shift: ArrayLike) -> Self:
-        images = self.points @ rationals(A).reshape(self.dimension, -1) + rationals(shift)
+    def _read(self, numbers: ArrayLike) -> Rationals:
+        return rationals(numbers)
+
+    def mapped(self, M: Array, b: Array) -> Self:
+        images = self.points @ rationals(M) + rationals(b)
         return self._trusted(**_merged(images, self.counts))
 
-    def _reordered(self, order: Labels) -> Self:
+    def reordered(self, order: Labels) -> Self:
         return self._trusted(points=self.points, counts=self.counts[:, order])
 
     def __repr__(self) -> str:

@@ -1,7 +1,7 @@
 """Problems whose classes are Gaussians or mixtures of Gaussians."""
 
 from functools import cached_property
-from typing import Self
+from typing import Self, TypeGuard
 
 import numpy as np
 
@@ -10,7 +10,8 @@ from dlfe.arrays import (
     Array,
     ArrayLike,
     Labels,
-    check_class_count,
+    LabelsLike,
+    check_classes,
     check_covariances,
     check_floats,
     check_labels,
@@ -19,10 +20,11 @@ from dlfe.arrays import (
     precision_of,
     symmetrised,
 )
-from dlfe.problems.base import Components, Problem
+from dlfe.problems.base import Problem, check_problem
+from dlfe.problems.parts import Components, PartsProblem
 
 
-class MixtureProblem(Problem):
+class MixtureProblem(PartsProblem):
     """J Gaussians with `weights` that sum to 1; `labels[j]` is the class of the j-th.
 
     `means` is (J, n), and `covariances` is (J, n, n) or one shared (n, n). Classes are numbered
@@ -32,7 +34,7 @@ class MixtureProblem(Problem):
     components: Components
 
     def __init__(
-        self, weights: ArrayLike, means: ArrayLike, covariances: ArrayLike, labels: ArrayLike
+        self, weights: ArrayLike, means: ArrayLike, covariances: ArrayLike, labels: LabelsLike
     ) -> None:
         weights = check_weights(weights, "weights")
         labels = check_labels(labels, len(weights))
@@ -48,14 +50,14 @@ class MixtureProblem(Problem):
     def _factors(self) -> Array:
         return np.asarray(np.linalg.cholesky(self.components.covariances))
 
-    def _log_part_densities(self, x: Array) -> Array:
-        # One Gaussian at a time, so that memory stays near the size of x.
-        distances = np.empty((len(self._factors), len(x)))
-        for j, whitener in enumerate(np.linalg.inv(self._factors)):
-            standard = (x - self.components.means[j]) @ whitener.T
-            distances[j] = np.einsum("Na,Na->N", standard, standard)
-        log_scales = np.log(np.sqrt(2 * np.pi) * self._factors.diagonal(axis1=1, axis2=2))
-        return -distances.T / 2 - log_scales.sum(axis=1)
+    @cached_property
+    def _whiteners(self) -> Array:
+        return np.asarray(np.linalg.inv(self._factors))
+
+    def _log_part_density(self, j: int, x: Array) -> Array:
+        standard = (x - self.components.means[j]) @ self._whiteners[j].T
+        log_scale = np.log(np.sqrt(2 * np.pi) * self._factors[j].diagonal()).sum()
+        return -np.einsum("Na,Na->N", standard, standard) / 2 - log_scale
 
     def _draw_offsets(self, parts: Labels, rng: np.random.Generator) -> Array:
         offsets = rng.standard_normal((len(parts), self.dimension))
@@ -63,14 +65,13 @@ class MixtureProblem(Problem):
             offsets[parts == j] = offsets[parts == j] @ factor.T
         return offsets
 
-    def _mapped(self, A: ArrayLike, shift: ArrayLike) -> Self:
-        A = np.asarray(A, dtype=float).reshape(self.dimension, -1)
+    def mapped(self, M: Array, b: Array) -> Self:
         weights, means, covariances, labels = self.components
-        means = means @ A + np.asarray(shift, dtype=float)
-        covariances = symmetrised(A.T @ covariances @ A)
+        means = means @ M + b
+        covariances = symmetrised(M.T @ covariances @ M)
         return self._trusted(components=Components(weights, means, covariances, labels))
 
-    def _reordered(self, order: Labels) -> Self:
+    def reordered(self, order: Labels) -> Self:
         weights, means, covariances, labels = self.components
         labels = np.argsort(order)[labels]
         # In class order, so that component k of a GaussianProblem stays its class k.
@@ -90,14 +91,11 @@ class GaussianProblem(MixtureProblem):
     """
 
     def __init__(self, priors: ArrayLike, means: ArrayLike, covariances: ArrayLike) -> None:
-        priors = check_weights(priors, "priors")
-        check_class_count(len(priors), "priors")
-        means = check_rows(means, len(priors), "means", "the priors")
-        covariances = check_covariances(covariances, *means.shape)
+        priors, means, covariances = check_classes(priors, means, covariances)
         self._store(components=Components(priors, means, covariances, np.arange(len(priors))))
 
     @classmethod
-    def from_data(cls, X: ArrayLike, y: ArrayLike) -> Self:
+    def from_data(cls, X: ArrayLike, y: LabelsLike) -> Self:
         """The maximum-likelihood Gaussians of the rows X (N, n), in the sorted order of y (N,)."""
         rows = check_floats(X, "X")
         if rows.ndim not in (1, 2) or rows.size == 0:
@@ -132,3 +130,18 @@ def _is_flat(covariance: Array, rounding: Array) -> bool:
         return True
     variances, axes = np.linalg.eigh(covariance / np.outer(spreads, spreads))
     return bool((variances <= 8 * len(axes) * EPS + (rounding / spreads) ** 2 @ axes**2).any())
+
+
+def components_of(problem: Problem, purpose: str) -> Components:
+    """The Gaussians of a problem, for a `purpose` that no other classes serve."""
+    check_problem(problem)
+    if not is_mixture(problem):
+        raise ValueError(
+            f"problem is a {type(problem).__name__}, but only Gaussians and their mixtures have "
+            f"{purpose}"
+        )
+    return problem.components
+
+
+def is_mixture(problem: Problem) -> TypeGuard[MixtureProblem]:
+    return isinstance(problem, MixtureProblem)

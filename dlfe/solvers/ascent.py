@@ -6,7 +6,7 @@ small matrices a round therefore costs little more for thirty starts than for on
 
 from collections.abc import Callable
 from itertools import compress
-from typing import NamedTuple
+from typing import NamedTuple, SupportsFloat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,7 +35,7 @@ class Summit(NamedTuple):
     reason: str
 
 
-def one_at_a_time(value_and_gradient: Callable[[Array], tuple[float, Array]]) -> Objective:
+def one_at_a_time(value_and_gradient: Callable[[Array], tuple[SupportsFloat, Array]]) -> Objective:
     """The objective of a function that takes a single matrix."""
 
     def objective(frames: Array) -> tuple[Array, Array]:

@@ -71,8 +71,9 @@ class Landscape:
     def values_and_slopes(self, chart: Chart, variables: Array) -> tuple[Array, Array]:
         assert self.gradient is not None
         matrices, gradient = chart.matrices(variables), partial(self.gradient, self.problem)
-        values, slopes = (gradient if self.criterion.stacked else one_at_a_time(gradient))(matrices)
-        check_gradients(check_values(values, matrices), slopes, matrices)
+        found, slopes = (gradient if self.criterion.stacked else one_at_a_time(gradient))(matrices)
+        values = check_values(np.asarray(found, dtype=float), matrices)
+        check_gradients(values, slopes, matrices)
         return values, chart.pull_back(variables, matrices, slopes)
 
     def _basis_matters(self, rng: np.random.Generator) -> bool:

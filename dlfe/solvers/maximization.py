@@ -6,12 +6,14 @@ from numbers import Integral
 import numpy as np
 
 from dlfe.arrays import Array, ArrayLike, Seed, orthonormalize
-from dlfe.criteria.declaration import Criterion, Function, check_problem
+from dlfe.criteria.declaration import Criterion, Function
 from dlfe.problems import Problem
+from dlfe.problems.base import check_problem
 from dlfe.solvers.landscape import Landscape
 from dlfe.solvers.search import CLOSED_FORM, Maximum, explore, polish
 
 
+@np.errstate(under="ignore")
 def maximize(
     criterion: Function,
     problem: Problem,
@@ -19,7 +21,7 @@ def maximize(
     rng: Seed = 0,
     *,
     starts: int | None = None,
-    containing: ArrayLike = None,
+    containing: ArrayLike | None = None,
     blind: bool = False,
 ) -> Maximum:
     """The orthonormal (n, m) matrix at which `criterion(problem, A)` is largest.
@@ -61,7 +63,7 @@ def check_solution(problem: Problem, solution: ArrayLike, m: int) -> Array:
 
 
 def check_search(
-    criterion: Criterion, problem: Problem, m: int, starts: int | None, containing: ArrayLike
+    criterion: Criterion, problem: Problem, m: int, starts: int | None, containing: ArrayLike | None
 ) -> Array:
     """Check the arguments, and return `containing` as an (n, d) matrix with d >= 0."""
     check_problem(problem)
@@ -72,7 +74,7 @@ def check_search(
         raise ValueError(f"starts is {starts!r}, but must be a whole number, at least 1")
     if not criterion.domain(problem, m):
         raise ValueError(f"this problem with m = {m} is outside the domain of {criterion.name}")
-    if containing is None or np.shape(containing) == (n, 0):
+    if containing is None or np.asarray(containing).shape == (n, 0):
         return np.empty((n, 0))
     fixed = problem.check_projection(containing, "containing")
     if fixed.shape[1] > m:

@@ -59,7 +59,6 @@ def test_minus_infinity_is_exact():
         (lambda: Criterion(spread, domain=None), "domain must be a function"),
         (lambda: Criterion(spread, solution=np.eye(2)), "solution must be a function"),
         (lambda: Criterion(spread, resolution=-1), "resolution is -1"),
-        (lambda: lda(np.eye(2), [1, 0]), "problem is a ndarray"),
         (lambda: gradient_error(Criterion(spread), PROBLEM, [1, 0]), "no gradient"),
     ],
 )

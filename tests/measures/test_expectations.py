@@ -1,7 +1,11 @@
 """Users' own integrands, and the rule that integrates them."""
 
+from itertools import product
+from contextlib import suppress
+
 import numpy as np
 import pytest
+from known_integrands import KINDS, random_case
 from measure_references import assert_honest, random_problem
 from scipy.special import ndtr
 
@@ -33,7 +37,7 @@ def test_jumps_and_kinks(n):
     for edge in np.linspace(-2, 2, 7 if n == 1 else 2) + 1e-3:
         beyond = expectation(standard(n), lambda x, edge=edge: x[:, 0] > edge, 1e-8)
         assert_honest(beyond, ndtr(-edge), 1e-8)
-    assert_honest(expectation(standard(n), lambda x: abs(x[:, 0])), np.sqrt(2 / np.pi), 1e-8)
+    assert_honest(expectation(standard(n), lambda x: abs(x[:, 0]), 1e-8), np.sqrt(2 / np.pi), 1e-8)
 
 
 def test_a_region_whose_tips_lines_can_miss():
@@ -41,8 +45,35 @@ def test_a_region_whose_tips_lines_can_miss():
         return (x * x).sum(axis=1) < 1
 
     assert_honest(expectation(standard(2), inside, 1e-3), 1 - np.exp(-0.5), 1e-3)
-    with pytest.raises(ToleranceError, match="rough"):
+    with pytest.raises(ToleranceError, match="tol"):
         expectation(standard(2), inside, 1e-8)
+
+
+@pytest.mark.parametrize("n", range(1, 9))
+def test_random_integrands_with_closed_forms(n):
+    """528 in all. The default tolerance takes longest, so most ask for a coarse one."""
+    rng, answered = np.random.default_rng(n), 0
+    for kind, share in product(KINDS, [None, 0.01, 0.03, 0.03, 0.1, 0.1]):
+        problem, f, truth = random_case(kind, n, rng)
+        with suppress(ToleranceError):
+            assert_honest(expectation(problem, f, share and share * max(1, truth)), truth)
+            answered += 1
+    assert answered >= 55
+
+
+def test_a_corner_a_costly_tail_a_moment_and_a_box_under_the_defaults():
+    means, spreads = np.array([[0.1, 0.9], [0.4, 1.6]]), np.array([[1.2], [1.3]])
+    plane = GaussianProblem([0.5, 0.5], means, spreads[..., None] ** 2 * np.eye(2))
+    square = (ndtr(([1.6, 1.9] - means) / spreads) - ndtr(([0, 0.3] - means) / spreads)).prod(
+        axis=1
+    )
+    for problem, f, truth, most in [
+        (plane, lambda x: (abs(x - [0.8, 1.1]) < 0.8).all(axis=1), square.mean(), 1e-3),
+        (standard(5), lambda x: 1000 * (x[:, 0] > 4), 1000 * ndtr(-4), 0.01),
+        (standard(5), lambda x: x[:, 0] ** 4, 3, 0.05),
+        (standard(3), lambda x: (abs(x) < 1).all(axis=1), (2 * ndtr(1) - 1) ** 3, 2e-3),
+    ]:
+        assert_honest(expectation(problem, f), truth, most)
 
 
 def test_f_is_asked_only_where_there_is_mass():
@@ -56,12 +87,13 @@ def test_f_is_asked_only_where_there_is_mass():
     [
         (lambda x: x, "one number for each row"),
         (lambda x: np.full(len(x), np.nan), "NaN or infinity"),
+        (lambda x: x[:, 0] > 40, "f is 0 at every point"),
         (lambda x: np.sin(1e9 * x[:, 0]), "too rough"),
     ],
 )
 def test_bad_functions_are_refused(f, message):
     with pytest.raises(ValueError, match=message):
-        expectation(standard(2), f)
+        expectation(standard(2), f, 1e-8)
 
 
 @pytest.mark.parametrize("order", [16, 24, 32])

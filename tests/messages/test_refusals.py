@@ -10,9 +10,7 @@ import dlfe
 from dlfe import Criterion, FiniteProblem, GaussianProblem, MixtureProblem, ToleranceError, ye
 from dlfe.criteria import literature
 from dlfe.examples import example_1, example_2, example_3
-from dlfe.measures.integrals import check_part_count, law_of
-from dlfe.measures.sobol import check_normals
-from dlfe.measures.tolerance import check_met
+from dlfe.measures.tolerance import check_met, check_size
 from dlfe.ye.dataset import scatter
 
 PLANE, MIXTURE, DISCS = example_1(), example_2(), example_3()
@@ -70,7 +68,11 @@ CRITERIA = [
     (lambda: dlfe.hda(FLAT, [1, 0]), SINGULAR),
     (lambda: dlfe.hda.value_and_gradient(FLAT, np.eye(2, 1)), SINGULAR),
     (lambda: dlfe.lda.solution(FLAT, 1), SINGULAR),
-    (lambda: literature.quadratic_information(FLAT, [1, 0]), NO_DENSITY),
+    (
+        lambda: literature.quadratic_information(FLAT, [1, 0]),
+        "problem is a FiniteProblem, but only Gaussians and their mixtures have "
+        "this in closed form",
+    ),
     (lambda: Criterion(3), "criterion must be a function (problem, A) -> float, but is 3"),
     *(
         (
@@ -87,11 +89,6 @@ CRITERIA = [
     (
         lambda: Criterion(len, resolution=np.inf),
         "resolution is inf; give a finite number >= 0, or a function",
-    ),
-    (
-        lambda: dlfe.lda([], [1]),
-        "problem is a list; build a problem first, such as "
-        "GaussianProblem(priors, means, covariances)",
     ),
     (lambda: dlfe.kumar_andreou(PLANE, [1, 0], NAN), not_finite("complement")),
     (
@@ -118,8 +115,8 @@ MEASURES = [
     ),
     (
         lambda: dlfe.bayes_error(many(101, 2)),
-        "problem has 101 components, and beyond one dimension the limit is 100; merge some, or "
-        "project it on a line",
+        "problem has 101 components, and the limit is 2000 on a line and 100 beyond; merge some, "
+        "or project it on a line",
     ),
     (
         lambda: dlfe.bayes_error(many(3, 33)),
@@ -131,11 +128,6 @@ MEASURES = [
     ),
 ]
 MODELS = [
-    (
-        lambda: dlfe.is_hog([]),
-        "problem is a list; pass a dlfe problem, such as a GaussianProblem or an instance's "
-        ".problem",
-    ),
     (lambda: dlfe.is_kah(DISCS, tol=1), "tol must be a number between 0 and 1, but is 1"),
     (
         lambda: dlfe.is_zil(DISCS),
@@ -206,8 +198,8 @@ TOLERANCES = [
     ),
     (
         lambda: dlfe.expectation(many(3, 6), lambda x: np.sin(1e3 * x[:, 0]), 1e-5),
-        "tol=1e-05 is out of reach of 4,194,304 draws from each component in 6 dimensions; ask "
-        "for a larger tol, or project the problem first",
+        "tol=1e-05 is out of reach of 4,194,304 draws from each component; ask for 3e-03 or more, "
+        "or project the problem first",
     ),
     (
         lambda: check_met(dlfe.Estimate(1, 3e-9), 1e-9),
@@ -215,7 +207,7 @@ TOLERANCES = [
         "more, or leave tol out",
     ),
     (
-        lambda: dlfe.expectation(PLANE.project([1, 0]), lambda x: np.sin(1e9 * x)),
+        lambda: dlfe.expectation(PLANE.project([1, 0]), lambda x: np.sin(1e9 * x), 1e-9),
         "tol cannot be met: the integrand is too rough, or its rounding errors are too large; ask "
         "for a larger tol",
     ),
@@ -235,9 +227,8 @@ def test_a_tolerance_out_of_reach_is_refused_with_a_way_out(call, message):
 
 
 def test_the_limits_themselves_are_allowed():
-    check_normals(32)
-    check_part_count(law_of(many(100, 2)))
-    check_part_count(law_of(many(101, 1)))
+    check_size(100, 32)
+    check_size(2000, 1)
     assert check_met(dlfe.Estimate(1, 1e-9), 1e-9).value == 1
     line = GaussianProblem([0.5, 0.5], [0, 1], 1)
     assert dlfe.mutual_information(line, 1e-13).error <= 1e-13
@@ -263,3 +254,30 @@ def test_floats_are_kept_without_a_copy(given, kept):
     data = ye.Dataset(points, LABELS)
     assert data.points.dtype == kept
     assert (data.points is points) == (given == kept)
+
+
+PUBLIC = [getattr(dlfe, name) for name in dlfe.measures.__all__ if name.islower()]
+CALLS = [
+    *(each for each in PUBLIC if each is not dlfe.expectation and "gradient" not in each.__name__),
+    dlfe.is_zil,
+    partial(dlfe.expectation, f=lambda x: x[:, 0]),
+    partial(dlfe.is_sufficient, A=[1, 0]),
+    partial(dlfe.information_and_gradient, A=[1, 0]),
+    partial(dlfe.negentropy_and_gradient, A=[1, 0]),
+    partial(dlfe.mmi, A=[1, 0]),
+    partial(dlfe.maximize, dlfe.mmi, m=1, starts=1),
+]
+
+
+@pytest.mark.parametrize("call", CALLS)
+def test_what_is_no_problem_is_named(call):
+    with pytest.raises(TypeError, match="problem is a list; pass a dlfe problem"):
+        call([])
+
+
+@pytest.mark.parametrize("call", CALLS)
+def test_numpys_error_settings_play_no_part(call):
+    apart = MixtureProblem([0.2, 0.3, 0.5], [[0, 0], [1, 0], [90, 0]], np.eye(2), [0, 1, 1])
+    expected = repr(call(apart))
+    with np.errstate(all="raise"):
+        assert repr(call(apart)) == expected

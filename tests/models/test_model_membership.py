@@ -194,7 +194,7 @@ def test_balls_and_points_are_not_gaussian(problem):
 
 @pytest.mark.parametrize("function", [dlfe.is_hog, dlfe.is_kah, dlfe.is_zil, dlfe.source_subspace])
 def test_bad_arguments_are_named(function):
-    with pytest.raises(ValueError, match="problem is a list"):
+    with pytest.raises(TypeError, match="problem is a list"):
         function([[0, 1]])
     for tol in (0, -1, 1, float("nan"), "small"):
         with pytest.raises(ValueError, match="tol must be"):

@@ -193,7 +193,6 @@ def test_fifty_dimensions():
         ({"starts": 0}, "starts is 0"),
         ({"containing": np.eye(2)}, "containing has 2 columns"),
         ({"containing": [0, 0]}, "containing has rank"),
-        ({"problem": np.eye(2)}, "problem is a ndarray"),
         ({"criterion": lambda *_: np.nan}, "returned NaN"),
         ({"criterion": Criterion(hda, domain=lambda *_: False)}, "outside the domain of hda"),
         ({"criterion": Criterion(hda, solution=lambda *_: np.eye(2))}, "solution has 2 column"),

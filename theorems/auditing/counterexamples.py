@@ -8,7 +8,7 @@ import numpy as np
 
 from dlfe import Criterion, Estimate, GaussianProblem, Problem
 from dlfe.arrays import Array
-from dlfe.measures.integrals import check_mixture
+from dlfe.problems.gaussian import components_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -80,7 +80,7 @@ class Counterexample:
 
 
 def _parameters(problem: Problem) -> dict[str, Any]:
-    weights, means, covariances, labels = check_mixture(problem).components
+    weights, means, covariances, labels = components_of(problem, "printable parameters")
     if isinstance(problem, GaussianProblem):
         named: dict[str, Any] = {"priors": weights, "means": means}
     else:

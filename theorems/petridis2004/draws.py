@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import strategies
 from dlfe import BallProblem, Problem
-from dlfe.arrays import Array, ArrayLike
+from dlfe.arrays import Array
 from strategies import Instance
 from theorems.runner import by_profile
 
@@ -84,7 +84,7 @@ def rival(instance: Instance) -> st.SearchStrategy[Any]:
 def superset(instance: Instance) -> st.SearchStrategy[Any]:
     """An integer matrix with the instance's m columns, whose span contains the source."""
 
-    def widened(mixing: ArrayLike) -> Array:
+    def widened(mixing: Array) -> Array:
         return np.hstack([instance.source, instance.noise @ mixing])[:, : instance.m]
 
     return strategies.nonsingular_matrices(instance.n - instance.d).map(widened)

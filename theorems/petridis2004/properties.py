@@ -18,7 +18,7 @@ from theorems.runner import Equal, Holds, Less, Relation
 _FAR_ABOVE = 1e6
 
 
-def with_source(problem: Problem, source: ArrayLike, m: int) -> Instance:
+def with_source(problem: Problem, source: Array, m: int) -> Instance:
     """A stored instance. The laws read no noise, so none is given."""
     return Instance(problem, source, np.empty((problem.dimension, 0)), m)
 
@@ -30,13 +30,13 @@ def optima_are_bayes_optimal(
     return bayes_optimality(criterion, instance.problem, instance.source, instance.m, starts=starts)
 
 
-def contains(A: ArrayLike, source: ArrayLike) -> bool:
+def contains(A: Array, source: Array) -> bool:
     """Whether span A contains the span of `source`, exactly. Both are rational."""
     return exact_rank(np.hstack([A, source])) == exact_rank(A)
 
 
 def only_supersets_match_the_source(
-    score: Callable[[Problem, ArrayLike], Estimate], instance: Instance, *matrices: ArrayLike
+    score: Callable[[Problem, ArrayLike], Estimate], instance: Instance, *matrices: Array
 ) -> Iterator[Relation]:
     """A matrix scores as the source does if it contains the source, and otherwise less."""
     best = score(instance.problem, instance.source)
@@ -51,7 +51,7 @@ def without_one_source_axis(instance: Instance) -> Array:
 
 
 def optima_are_the_supersets(
-    criterion: Criterion, instance: Instance, *matrices: ArrayLike
+    criterion: Criterion, instance: Instance, *matrices: Array
 ) -> Iterator[Relation]:
     """`only_supersets_match_the_source` for a closed form, where a tie can count.
 
@@ -59,7 +59,7 @@ def optima_are_the_supersets(
     """
     problem = instance.problem
 
-    def divergence(A: ArrayLike) -> Array:
+    def divergence(A: Array) -> Array:
         return pairwise_divergences(problem.project(A))[1]
 
     matrices = (*matrices, without_one_source_axis(instance))

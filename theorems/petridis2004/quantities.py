@@ -27,13 +27,15 @@ def _affordable(measure: Callable[..., Estimate], problem: Problem) -> float:
     return 3e-3 if of_log_density and n > 3 else tolerance(n)
 
 
-def rounding(problem: Problem, A: ArrayLike = None) -> Estimate:
+def rounding(problem: Problem, A: ArrayLike | None = None) -> Estimate:
     """Zero, with the error that a function of the moments of AᵀX inherits from them."""
     matrix = np.eye(problem.dimension) if A is None else problem.check_projection(A)
     return Estimate(0, rounding_error(problem, matrix))
 
 
-def measured(measure: Callable[..., Estimate], problem: Problem, A: ArrayLike = None) -> Estimate:
+def measured(
+    measure: Callable[..., Estimate], problem: Problem, A: ArrayLike | None = None
+) -> Estimate:
     """The measure of AᵀX, or of X itself."""
     projected = problem if A is None else problem.project(A)
     return measure(projected, tol=_affordable(measure, projected)) + rounding(problem, A)

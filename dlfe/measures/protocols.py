@@ -1,7 +1,8 @@
-"""What the integration rules need to know about a continuous law."""
+"""What the measures ask of a problem's rules, and what those ask of its law."""
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import combinations
@@ -9,20 +10,43 @@ from typing import Protocol, Self, cast
 
 import numpy as np
 
-from dlfe.arrays import Array, Labels, frozen
+from dlfe.arrays import Array, ArrayLike, Labels, check_floats, frozen
+from dlfe.estimate import Estimate
 from dlfe.measures.panels import Panels
 
 # (joint densities p(class, x) of shape (K, ...), the coordinates of x) -> values to integrate
 Integrand = Callable[[Array, Iterable[Array]], Array]
 # (line (P, 1), panel coordinate (P, N)) -> (position on the axis, its derivative)
-Chart = Callable[[Labels, Array], tuple[Array, Array | float]]
-# normals (normals, N) -> for each part, its draws' coordinates and joint densities (K, N)
-Sampler = Callable[[Array], Iterator[tuple[Iterable[Array], Array]]]
+Stretch = Callable[[Labels, Array], tuple[Array, Array | float]]
+# normals (normals, N) -> for each part, the joint densities (K, N) at its draws
+Sampler = Callable[[Array], Iterator[Array]]
+# points (N, n) -> values (N,)
+UserFunction = Callable[[Array], ArrayLike]
 
 # Densities are kept above e^FLOOR, so that their logarithms and ratios are finite.
 FLOOR = -600.0
 # How many roundings to allow for in a well-conditioned integral.
 ROUNDINGS = 32
+
+
+class Rules(ABC):
+    """The measures of one problem. A `tol` of None asks for the default."""
+
+    @abstractmethod
+    def equivocation(self, tol: float | None) -> Estimate: ...
+
+    @abstractmethod
+    def entropy(self, tol: float | None, given: int | None = None) -> Estimate:
+        """H(X), or the entropy of X in the class `given`."""
+
+    @abstractmethod
+    def bayes_error(self, tol: float | None) -> Estimate: ...
+
+    @abstractmethod
+    def expectation(self, f: UserFunction, tol: float | None) -> Estimate: ...
+
+    def check_density(self) -> None:  # noqa: B027
+        """Refuse a problem whose entropies are not those of a density."""
 
 
 class Sections(Protocol):
@@ -36,7 +60,7 @@ class Sections(Protocol):
     def size(self) -> int:
         """How many numbers describe one flat, roughly."""
 
-    def panels(self, negligible: Array, width: float) -> tuple[Panels, Chart]:
+    def panels(self, negligible: Array, width: float) -> tuple[Panels, Stretch]:
         """Panels along the next axis that are at most `width` times as wide as any feature.
 
         They cover all but a mass of `negligible` (L,).
@@ -49,7 +73,7 @@ class Sections(Protocol):
         """(K, *x.shape): the joint densities, where x is the last coordinate."""
 
 
-class Law(Protocol):
+class PartsLaw(Protocol):
     """Weighted, labelled parts in working coordinates u, where x = origin + basis @ u."""
 
     weights: Array
@@ -105,3 +129,13 @@ def inverse(matrices: Array) -> Array:
 def condition(covariances: Array, inverse_factors: Array) -> Array:
     """The sum of the variance inflation factors: a condition number that ignores units."""
     return np.einsum("...aa,...ba,...ba->...", covariances, inverse_factors, inverse_factors)
+
+
+def check_values(f: UserFunction, points: Array) -> Array:
+    values = check_floats(f(points), "f(x)")
+    if values.shape not in ((len(points),), (len(points), 1)):
+        raise ValueError(
+            f"f(x) has shape {values.shape} for x of shape {points.shape}; "
+            "return one number for each row of x"
+        )
+    return values.ravel()
