@@ -17,17 +17,15 @@ WRONG_RESULTS = {
         "criteria/kumar_andreou": "kumar_andreou",
         "criteria/literature": "pca trace_ratio saon bhattacharyya quadratic_information",
         "criteria/unsupervised": "non_gaussianity",
-        "measures/bayes": "bayes_error",
-        "measures/entropies": "class_entropy equivocation mutual_information entropy "
+        "measures/quantities": "class_entropy equivocation mutual_information entropy "
         "conditional_entropy gaussian_entropy conditional_gaussian_entropy negentropy "
-        "conditional_negentropy",
-        "measures/expectations": "expectation",
+        "conditional_negentropy bayes_error expectation",
         "ye/families": "Families.reduced_criterion",
         "ye/fisher": "criterion",
     },
     FIRST_BIASED: {
         "criteria/classical": "log_ratio_and_gradient",
-        "measures/entropies": "class_negentropies",
+        "measures/quantities": "class_negentropies",
         "measures/gradients": "information_and_gradient negentropy_and_gradient",
     },
     FIXED_ANSWERS: {
@@ -44,13 +42,13 @@ DROPPED_PRIORS = [
     ("criteria/literature", "_separations", "problem.priors"),
     ("criteria/literature", "bhattacharyya", "problem.priors"),
     ("criteria/literature", "quadratic_information", "problem.priors"),
-    ("measures/entropies", "class_entropy", "problem.priors"),
-    ("measures/entropies", "_averaged", "problem.priors"),
+    ("measures/quantities", "_class_entropy", "problem.priors"),
+    ("measures/quantities", "_averaged", "problem.priors"),
     ("measures/gaussian_law", "GaussianLaw.parts", "self.weights"),
     ("measures/gradients", "information_and_gradient", "problem.priors"),
-    ("measures/integrals", "law_of", "problem.weights"),
+    ("measures/ball_rules", "BallRules.law_of", "balls.weights"),
     ("measures/line", "_floats", "parts.weights"),
-    ("measures/sobol", "sobol_integral", "law.weights"),
+    ("measures/law_rules", "integral", "law.weights"),
     ("measures/two_gaussians", "_transform_integral", "law.weights"),
     ("ye/dataset", "Dataset.between_factor", "self.sizes"),
 ]

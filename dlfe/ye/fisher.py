@@ -47,7 +47,7 @@ def check_transformation(G: ArrayLike, rows: int, name: str, columns: int | None
         matrix = matrix[:, None]
     if matrix.ndim != 2 or len(matrix) != rows or columns not in (None, matrix.shape[1]):
         raise ValueError(
-            f"{name} has shape {np.shape(G)}; pass a ({rows}, {columns or 'ℓ'}) matrix, "
+            f"{name} has shape {np.asarray(G).shape}; pass a ({rows}, {columns or 'ℓ'}) matrix, "
             "one column for each feature"
         )
     return matrix

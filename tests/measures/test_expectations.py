@@ -1,7 +1,7 @@
 """Users' own integrands, and the rule that integrates them."""
 
-from itertools import product
 from contextlib import suppress
+from itertools import product
 
 import numpy as np
 import pytest

@@ -84,7 +84,7 @@ def rival(instance: Instance) -> st.SearchStrategy[Any]:
 def superset(instance: Instance) -> st.SearchStrategy[Any]:
     """An integer matrix with the instance's m columns, whose span contains the source."""
 
-    def widened(mixing: Array) -> Array:
+    def widened(mixing: Any) -> Array:
         return np.hstack([instance.source, instance.noise @ mixing])[:, : instance.m]
 
     return strategies.nonsingular_matrices(instance.n - instance.d).map(widened)
