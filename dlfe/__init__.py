@@ -8,6 +8,7 @@ from dlfe import examples, printed, ye
 from dlfe.bounds import (
     Bounds,
     bayes_error_bounds,
+    error_loss_bound,
     fano_bound,
     information_bounds,
     lda_eigenvalues,
@@ -81,6 +82,7 @@ __all__ = [
     "criterion",
     "entropy",
     "equivocation",
+    "error_loss_bound",
     "examples",
     "expectation",
     "fano_bound",

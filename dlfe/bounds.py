@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dlfe import measures
-from dlfe.arrays import EPS, Array
+from dlfe.arrays import EPS, Array, ArrayLike
 from dlfe.criteria import hda, lda
 from dlfe.criteria.classical import lda_eigenvalues
 from dlfe.criteria.rounding import rounding_error
@@ -17,6 +17,7 @@ from dlfe.solvers import maximize
 __all__ = [
     "Bounds",
     "bayes_error_bounds",
+    "error_loss_bound",
     "fano_bound",
     "information_bounds",
     "lda_eigenvalues",
@@ -123,6 +124,18 @@ def negentropy_bounds(problem: Problem) -> Bounds:
     """max(0, G − Φ(KL)) ≤ J ≤ G − Φ(Bhattacharyya) for Gaussian classes, since J = G − I."""
     information, gain = information_bounds(problem), _gaussian_gain(problem)
     return Bounds(gain - information.upper, gain - information.lower)
+
+
+def error_loss_bound(problem: Problem, A: ArrayLike) -> Estimate:
+    """½√ΔH, where ΔH is what A loses of the HDA criterion (27). Nothing is integrated.
+
+    For Gaussian classes, the Bayes error of AᵀX exceeds that of X by no more than this.
+    """
+    kept = hda.estimate(problem, A)
+    check_gaussian_classes(problem)
+    loss = 2 * _gaussian_gain(problem) - kept
+    low, middle, high = np.sqrt(np.maximum(loss.value + loss.error * np.array([-1, 0, 1]), 0)) / 2
+    return Estimate(middle, max(middle - low, high - middle))
 
 
 def _gaussian_gain(problem: Problem) -> Estimate:

@@ -9,6 +9,7 @@ from strategies.datasets import (
     rank_deficient_datasets,
     undersampled_datasets,
 )
+from strategies.heavy_tails import StudentPlusGaussian, student_instances
 from strategies.instances import (
     gaussian_problems,
     hog_instances,
@@ -31,6 +32,7 @@ __all__ = [
     "Member",
     "Recipe",
     "Sizes",
+    "StudentPlusGaussian",
     "affine_maps",
     "datasets",
     "datasets_with_matrices",
@@ -45,6 +47,7 @@ __all__ = [
     "projections",
     "rank_deficient_datasets",
     "relabellings",
+    "student_instances",
     "undersampled_datasets",
     "zil_instances",
 ]

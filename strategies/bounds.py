@@ -43,7 +43,7 @@ class ScaleBounds(TypedDict, total=False):
     units: Scale
 
 
-class Bounds(SizeBounds, ScaleBounds, total=False):
+class InstanceBounds(SizeBounds, ScaleBounds, total=False):
     """All the bounds of an instance with a planted source."""
 
 
@@ -163,7 +163,7 @@ def check_scales(
     imbalance: Scale = (1, 8),
     variance_ratio: Scale = 1,
     units: Scale = 1,
-    **unknown: Any,
+    **unknown: object,
 ) -> Scales:
     if unknown:
         raise TypeError(f"{', '.join(unknown)}: no such bound for this strategy")
@@ -176,7 +176,7 @@ def check_scales(
     )
 
 
-def check_condition(bound: Any) -> float:
+def check_condition(bound: object) -> float:
     if not (isinstance(bound, Real) and LEAST_CONDITION <= float(bound) <= MOST_CONDITION):
         raise ValueError(
             f"max_condition={bound!r} must be a number from {LEAST_CONDITION} to {MOST_CONDITION:g}"

@@ -11,6 +11,7 @@ import numpy as np
 from hypothesis.strategies import SearchStrategy
 
 from dlfe.ye import Dataset
+from strategies.bounds import Size, check_size
 from strategies.dials import Dials, Integers, built
 from strategies.matrices import check_dimension, nonsingular
 
@@ -46,14 +47,17 @@ def rank_deficient_datasets(*, max_size: int = 7, max_stretch: int = 10) -> Sear
 
 
 def family_members(
-    *, singular: bool = False, max_size: int = 7, max_stretch: int = 10
+    *, singular: bool = False, features: Size = (1, None), max_size: int = 7, max_stretch: int = 10
 ) -> SearchStrategy[Member]:
-    """A data set, a nonsingular (ℓ, ℓ) Z with ℓ ≤ r, and a (d − r, ℓ) Y. `singular` means r < d."""
-    build_dataset = _builder(lambda n, d, r: r < d or not singular, max_size, max_stretch)
+    """A data set, a nonsingular (ℓ, ℓ) Z with ℓ ≤ r, and a (d − r, ℓ) Y.
+
+    `singular` means r < d, and `features` bounds ℓ.
+    """
+    build_dataset, widths = _builder_for_features(features, singular, max_size, max_stretch)
 
     def build(dials: Dials) -> Member:
         data, r = build_dataset(dials)
-        width = dials.pick(range(1, r + 1))
+        width = dials.pick(range(widths[0], min(widths[-1], r) + 1))
         Y = dials.block(data.dimension - r, width, limit=3)
         return Member(data, nonsingular(dials, width, max_condition=100), Y)
 
@@ -61,15 +65,20 @@ def family_members(
 
 
 def datasets_with_matrices(
-    count: int, *, singular: bool = False, max_size: int = 7, max_stretch: int = 10
+    count: int,
+    *,
+    singular: bool = False,
+    features: Size = (1, 3),
+    max_size: int = 7,
+    max_stretch: int = 10,
 ) -> SearchStrategy[tuple[Dataset, Integers]]:
-    """A data set, and a (count, d, ℓ) stack of matrices of any rank, with ℓ at most 3."""
-    build_dataset = _builder(lambda n, d, r: r < d or not singular, max_size, max_stretch)
+    """A data set, and a (count, d, ℓ) stack of matrices of any rank. `features` bounds ℓ."""
+    build_dataset, widths = _builder_for_features(features, singular, max_size, max_stretch)
     count = check_dimension(count, "count", 1)
 
     def build(dials: Dials) -> tuple[Dataset, Integers]:
         data, _ = build_dataset(dials)
-        width = dials.pick(range(1, min(data.dimension, 3) + 1))
+        width = dials.pick(range(widths[0], min(widths[-1], data.dimension) + 1))
         return data, dials.block(count, data.dimension, width, limit=3)
 
     return built(build)
@@ -78,6 +87,20 @@ def datasets_with_matrices(
 def _datasets(wanted: Shapes, max_size: int, max_stretch: int) -> SearchStrategy[Dataset]:
     build = _builder(wanted, max_size, max_stretch)
     return built(lambda dials: build(dials)[0])
+
+
+def _builder_for_features(
+    features: Size, singular: bool, max_size: int, max_stretch: int
+) -> tuple[Callable[[Dials], tuple[Dataset, int]], range]:
+    """Data sets whose rank allows the least ℓ, and the ℓ within the bound."""
+    widths = check_size(features, "features", 1)
+    if widths[0] >= check_dimension(max_size, "max_size", 3):
+        raise ValueError(f"features={features!r} needs more points; raise max_size")
+
+    def wanted(n: int, d: int, r: int) -> bool:
+        return r >= widths[0] and (r < d or not singular)
+
+    return _builder(wanted, max_size, max_stretch), widths
 
 
 def _builder(

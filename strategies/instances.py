@@ -7,7 +7,7 @@ from hypothesis.strategies import SearchStrategy
 
 from dlfe.problems import MixtureProblem
 from strategies.bounds import (
-    Bounds,
+    InstanceBounds,
     ScaleBounds,
     Scales,
     Size,
@@ -27,7 +27,7 @@ NOISES = ("gaussian", "mixture", "dependent")
 NARROWER = 8
 
 
-def hog_instances(**bounds: Unpack[Bounds]) -> SearchStrategy[Instance]:
+def hog_instances(**bounds: Unpack[InstanceBounds]) -> SearchStrategy[Instance]:
     """Gaussian classes with one covariance. The source has the dimension of the means' span.
 
     Sizes are a value or a (low, high) pair: n=(2, 6), K=(2, 5), d, m, and surplus=(0, None) for
@@ -41,7 +41,7 @@ def hog_instances(**bounds: Unpack[Bounds]) -> SearchStrategy[Instance]:
 
 
 def kah_instances(
-    *, strict: bool = False, short_means: bool = False, **bounds: Unpack[Bounds]
+    *, strict: bool = False, short_means: bool = False, **bounds: Unpack[InstanceBounds]
 ) -> SearchStrategy[Instance]:
     """Gaussian classes that differ on the source alone; never HOG if `strict`.
 
@@ -57,16 +57,18 @@ def zil_instances(
     strict: bool = False,
     noise: str | Sequence[str] = NOISES,
     gaussian_source: bool | None = None,
+    shape_only: bool | None = None,
     short_means: bool = False,
-    **bounds: Unpack[Bounds],
+    **bounds: Unpack[InstanceBounds],
 ) -> SearchStrategy[Instance]:
     """Gaussian mixtures whose posterior depends on the source alone; never KAH if `strict`.
 
     `noise` names one or more of "gaussian" and "mixture", which are independent of the source, and
     "dependent". `gaussian_source` makes every class Gaussian on the source (True) or at least one
-    not (False). `short_means` and the bounds are those of `kah_instances`.
+    not (False). With `shape_only`, one source axis shows in no mean and no covariance; by default
+    a third of the instances have one. `short_means` and the bounds are those of `kah_instances`.
     """
-    kinds = check_kinds(strict, noise, gaussian_source)
+    kinds = check_kinds(strict, noise, gaussian_source, shape_only)
     if short_means:  # A tilt would move each class's mean by its own covariance.
         kinds = [kind._replace(short_means=True, tilted=False) for kind in kinds]
     return _instances(kinds, *check_bounds(bounds), unequal_only=short_means)
@@ -120,19 +122,25 @@ def _problems(n: Size, K: Size, kind: Kind, scales: Scales) -> SearchStrategy[Mi
 
 
 def check_kinds(
-    strict: bool, noise: str | Sequence[str], gaussian_source: bool | None
+    strict: bool, noise: str | Sequence[str], gaussian_source: bool | None, shape_only: bool | None
 ) -> list[Kind]:
     names = list(noise) if isinstance(noise, tuple | list | set) else [noise]
     if not names or any(name not in NOISES for name in names):
         raise ValueError(f"noise={noise!r} must name one or more of {NOISES}")
-    if gaussian_source not in (None, True, False):
-        raise ValueError(f"gaussian_source={gaussian_source!r} must be True, False or None")
+    for name, choice in (("gaussian_source", gaussian_source), ("shape_only", shape_only)):
+        if choice not in (None, True, False):
+            raise ValueError(f"{name}={choice!r} must be True, False or None")
+    if gaussian_source and shape_only:
+        raise ValueError("shape_only=True needs gaussian_source=False: Gaussians have one shape")
+    # A tilt would let a shape show in the means.
+    tilts = not gaussian_source
     kinds = [
-        Kind(False, gaussian, name, tilted=name == "dependent" and not gaussian_source)
+        Kind(False, gaussian, name, tilts and name == "dependent" and not shaped, shape_only=shaped)
         for name in NOISES
-        for gaussian in (True, False)
+        for gaussian, shaped in ((True, False), (False, False), (False, True))
         if name in names
         and gaussian_source in (None, gaussian)
+        and shape_only in (None, shaped)
         and not (strict and gaussian and name == "gaussian")
     ]
     if not kinds:

@@ -33,7 +33,7 @@ def lattice_instances(**bounds: Unpack[SizeBounds]) -> SearchStrategy[Instance]:
         sources, noises = _grid(side, d), _grid(2, n - d)
         units = [side**axis for axis in range(d)]
         # p(s, ζ, class) is a product of two tables, so the class and ζ meet only through s.
-        classes = _table(dials, len(sources), K, units)
+        classes = _table(dials, len(sources), K, units) ** dials.pick((1, 2, 4))
         noise = _table(dials, len(sources), len(noises), units[:1])
         counts = (noise[:, :, None] * classes[:, None, :]).reshape(-1, K)
         latent = np.hstack([sources.repeat(len(noises), 0), np.tile(noises, (len(sources), 1))])

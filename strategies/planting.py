@@ -25,12 +25,15 @@ class Kind(NamedTuple):
     # Let the weights of dependent noise vary with s, which bends the source's classes too.
     tilted: bool = False
     short_means: bool = False
+    # The last source axis has one mean and one variance in all classes.
+    shape_only: bool = False
 
 
 def plant(dials: Dials, n: int, K: int, d: int, kind: Kind, scales: Scales) -> Recipe | None:
     """The recipe, or None if its blocks must be thinned to meet the bound on conditioning."""
     ratio = int(dials.pick(scales.variance_ratio))
-    source = _source(dials, K, d, kind, dials.pick(scales.separation), ratio)
+    build = _shaped_source if kind.shape_only else _source
+    source = build(dials, K, d, kind, dials.pick(scales.separation), ratio)
     noise = _noise(dials, n - d, kind, source)
     latent = joint_covariances(source, noise).astype(float)
     # Leave room for oblique mixing. A variance ratio may raise the bound by its own size.
@@ -109,6 +112,49 @@ def _source(dials: Dials, K: int, d: int, kind: Kind, separation: Fraction, rati
     )
 
 
+def _shaped_source(
+    dials: Dials, K: int, d: int, kind: Kind, separation: Fraction, ratio: int
+) -> Source:
+    """Gaussian classes on d - 1 axes, and an independent last axis of mean 0 and one variance.
+
+    On that axis class 0 is Gaussian, and class 1 is not. If it is the only axis, the later classes
+    take shapes too, so that they differ.
+    """
+    base = Source(np.zeros((K, 0), int), separation, *_whole(K, 0), np.zeros((K, 0, 0), int))
+    if d > 1:
+        base = _source(dials, K, d - 1, kind._replace(gaussian_source=True), separation, ratio)
+    # At 1, to which it shrinks, the shapes are nearly Gaussian.
+    a = (1, *(2, 3) * 8)[abs(dials.block(1, limit=16)[0])]
+    # Two parts, each a share, an offset and a variance.
+    shapes = [
+        [(1, a, 1), (1, -a, 1)],  # two modes
+        [(1, a * a, 1), (a * a, -1, 1)],  # skewed
+        [(1, 0, 1), (1, 0, 2 * a * a + 1)],  # peaked, with long tails
+        [(1, -a * a, 1), (a * a, 1, 1)],
+    ]
+    first = dials.pick(range(len(shapes)))
+    parts = [
+        (k, *part)
+        for k in range(K)
+        for part in (
+            shapes[(first + k - 1) % len(shapes)]
+            if k == 1 or (k > 1 and d == 1)
+            else [(1, 0, a * a + 1)]
+        )
+    ]
+    labels, shares, offsets, variances = np.array(parts).T
+    covariances = np.pad(base.covariances[labels], [(0, 0), (0, 1), (0, 1)])
+    covariances[:, -1, -1] = variances
+    centres = np.pad(base.centres, [(0, 0), (0, 1)])
+    last = np.pad(offsets[:, None], [(0, 0), (d - 1, 0)])
+    return Source(centres, separation, labels, shares, last, covariances)
+
+
+def _whole(K: int, d: int) -> tuple[Integers, Integers, Integers]:
+    """The labels, shares and offsets of classes that are one part each."""
+    return np.arange(K), np.ones(K, dtype=int), np.zeros((K, d), dtype=int)
+
+
 def _split(dials: Dials, K: int, d: int, kind: Kind) -> tuple[Integers, Integers, Integers]:
     """Split class 1, and maybe later ones, about their means: part K + k is class k's second.
 
@@ -116,7 +162,7 @@ def _split(dials: Dials, K: int, d: int, kind: Kind) -> tuple[Integers, Integers
     quadratics, which is constant along a direction only if every term is. So no axis is lost.
     """
     if kind.gaussian_source:
-        return np.arange(K), np.ones(K, dtype=int), np.zeros((K, d), dtype=int)
+        return _whole(K, d)
     steps = dials.block(K - 1, d, limit=2)
     steps[~steps.any(axis=1), 0] = 2
     skews, extras = dials.block(2, K - 1, limit=1)

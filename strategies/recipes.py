@@ -3,15 +3,17 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from dlfe.arrays import frozen
+from dlfe.arrays import Array, frozen
 from dlfe.problems import FiniteProblem, GaussianProblem, MixtureProblem, Problem
 from dlfe.problems.finite import Rationals
 from strategies.dials import Integers
+
+if TYPE_CHECKING:
+    from hypothesis.vendor.pretty import RepresentationPrinter
 
 
 class Source(NamedTuple):
@@ -39,8 +41,8 @@ class Noise(NamedTuple):
     tilt: Fraction
 
 
-class ExactGaussians(NamedTuple):
-    """The arguments of a `GaussianProblem`, as object arrays of Fractions."""
+class ExactMoments(NamedTuple):
+    """The priors and the moments of the classes, as object arrays of Fractions."""
 
     priors: Rationals
     means: Rationals
@@ -73,18 +75,27 @@ class Recipe(NamedTuple):
             return GaussianProblem(weights, means, covariances)
         return MixtureProblem(weights, means, covariances, labels)
 
-    def exact(self) -> ExactGaussians:
-        source = self.source
-        if len(source.labels) * len(self.noise.shares) > len(self.weights):
-            raise ValueError("only Gaussian classes have an exact form; read `recipe` instead")
-        covariances = self.mixing.T @ joint_covariances(source, self.noise) @ self.mixing
-        return ExactGaussians(
-            np.array(self.weights) / sum(self.weights),
-            self._observed(source.centres[:, None].astype(object) * source.separation),
-            covariances.astype(object) * Fraction(1),
+    def moments(self) -> ExactMoments:
+        source, noise = self.source, self.noise
+        if noise.tilt:
+            raise ValueError("noise whose weights vary with the source has irrational moments")
+        centres = source.centres[source.labels].astype(object) * source.separation + source.offsets
+        means = self._observed(centres[:, None].repeat(len(noise.shares), axis=1))
+        covariances = self.mixing.T @ joint_covariances(source, noise) @ self.mixing
+        labels = source.labels.repeat(len(noise.shares))
+        counts = (labels == np.arange(len(self.weights))[:, None]) * np.outer(
+            source.shares, noise.shares
+        ).ravel()
+        totals = np.array([Fraction(int(total)) for total in counts.sum(axis=1)])
+        class_means = counts @ means / totals[:, None]
+        offsets = means - class_means[labels]
+        spreads = covariances + offsets[:, :, None] * offsets[:, None, :]
+        sums = [np.tensordot(row[row > 0], spreads[row > 0], 1) for row in counts]
+        return ExactMoments(
+            np.array(self.weights) / sum(self.weights), class_means, sums / totals[:, None, None]
         )
 
-    def _observed(self, s: Any) -> Any:
+    def _observed(self, s: Rationals) -> Rationals:
         """The means of x, from those of s for each pair of a source part and a noise part."""
         zeta = self.noise.means + (self.noise.regressions @ s[..., None])[..., 0]
         latent = np.concatenate([s, zeta], axis=2).reshape(-1, len(self.mixing))
@@ -110,8 +121,8 @@ class Instance:
     """
 
     problem: Problem
-    source: NDArray[Any]
-    noise: NDArray[Any]
+    source: Array
+    noise: Array
     m: int
     recipe: Recipe | None = None
 
@@ -133,11 +144,13 @@ class Instance:
         return self.problem.n_classes
 
     @property
-    def exact(self) -> ExactGaussians:
+    def exact(self) -> ExactMoments:
         """The priors, means and covariances of Gaussian classes, as Fractions."""
         if self.recipe is None:
             raise ValueError("exact needs a recipe, which only a drawn Gaussian instance has")
-        return self.recipe.exact()
+        if not isinstance(self.problem, GaussianProblem):
+            raise ValueError("only Gaussian classes have an exact form; see `recipe.moments()`")
+        return self.recipe.moments()
 
     @cached_property
     def _text(self) -> str:
@@ -147,7 +160,7 @@ class Instance:
     def __repr__(self) -> str:
         return self._text
 
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+    def _repr_pretty_(self, printer: "RepresentationPrinter", cycle: bool) -> None:
         printer.text(self._text)
 
     def __eq__(self, other: object) -> bool:

@@ -1,7 +1,9 @@
 """The papers' claims as tests, and the audit of new criteria."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from theorems.clashes import check_imports
 
 if TYPE_CHECKING:
     from theorems.auditing import audit
@@ -11,8 +13,10 @@ __all__ = ["audit", "parametrize_with_laws"]
 
 _HOMES = {"audit": "theorems.auditing", "parametrize_with_laws": "theorems.auditing.parametrize"}
 
+check_imports()
 
-def __getattr__(name: str) -> Any:
+
+def __getattr__(name: str) -> object:
     """Loads Hypothesis and pytest on first use, so that `import theorems` costs nothing."""
     if name not in _HOMES:
         raise AttributeError(f"module 'theorems' has no attribute {name!r}")

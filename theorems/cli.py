@@ -1,27 +1,40 @@
 """The `dlfe` command."""
 
 import argparse
+import glob
+import io
+import shlex
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-import dlfe
+INTERRUPTED = 130
 
 
 def verify(options: Sequence[str]) -> int:
-    """`pytest theorems` on the installed suite, whatever pytest settings the current folder has."""
+    """Run the claims under the paths among pytest's `options`, or else the installed suite.
+
+    The pytest settings of the current folder play no part.
+    """
     import pytest
 
     suite = Path(__file__).parent
-    return pytest.main([str(suite), "-c", str(suite / "pytest.ini"), *options])
+    return pytest.main(
+        [
+            *("-c", str(suite / "pytest.ini"), f"--rootdir={Path.cwd()}"),
+            *("-o", f"testpaths={shlex.quote(glob.escape(str(suite)))}"),
+            *("-p", "theorems.plugin", "-m", "claim"),
+            *options,
+        ]
+    )
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    arguments = list(sys.argv[1:] if argv is None else argv)
+def _dispatch(arguments: list[str]) -> int:
     # Whatever follows is pytest's, --help included.
     if arguments[:1] == ["verify"]:
         return verify(arguments[1:])
     # Only now, since pytest warns if Hypothesis was imported before it.
+    import dlfe
     from theorems.auditing import command as audit_command
 
     parser = argparse.ArgumentParser(
@@ -29,6 +42,18 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=f"dlfe {dlfe.__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    commands.add_parser("verify", help="give a verdict on every claim; takes pytest's options")
+    commands.add_parser(
+        "verify", help="give verdicts on our claims, or on those under PATH; takes pytest's options"
+    )
     audit_command.add_arguments(commands.add_parser("audit", help="audit a criterion of your own"))
     return audit_command.run(parser.parse_args(arguments))
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        return _dispatch(list(sys.argv[1:] if argv is None else argv))
+    except KeyboardInterrupt:
+        print("dlfe: interrupted", file=sys.stderr)
+        return INTERRUPTED

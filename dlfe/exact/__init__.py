@@ -1,4 +1,4 @@
-"""SymPy forms of the closed formulas, and exact arithmetic on finite problems."""
+"""SymPy forms of the closed formulas, and exact arithmetic on rational problems."""
 
 from dlfe.exact import examples, finite
 from dlfe.exact.forms import (
@@ -18,11 +18,13 @@ from dlfe.exact.forms import (
     volume,
 )
 from dlfe.exact.problems import Mixture, Moments, determinant, log_gaussian, posterior
+from dlfe.exact.rational import RationalGaussians
 from dlfe.exact.symbols import general_factor, general_matrix, general_priors, general_symmetric
 
 __all__ = [
     "Mixture",
     "Moments",
+    "RationalGaussians",
     "best_complement",
     "bhattacharyya",
     "class_differences",

@@ -16,9 +16,10 @@ def example_1(prior: sp.Expr = sp.S.Half) -> Mixture:
     return Mixture([prior, 1 - prior], [_CENTRE, [0, 0]], [sp.eye(2), _STRETCHED])
 
 
-def example_2(prior: sp.Expr = sp.S.Half) -> Mixture:
+def example_2(prior: sp.Expr = sp.S.Half, *, mirrored: bool = False) -> Mixture:
+    """If `mirrored`, the extra cluster's mean has the other sign."""
     weights = [prior, (1 - prior) / 2, (1 - prior) / 2]
-    means = [_CENTRE, [0, 0], -2 * _CENTRE]
+    means = [_CENTRE, [0, 0], (2 if mirrored else -2) * _CENTRE]
     return Mixture(weights, means, [sp.eye(2), _STRETCHED, sp.eye(2)], [0, 1, 1])
 
 

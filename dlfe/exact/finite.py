@@ -25,10 +25,18 @@ class LogSum:
     def __init__(self, coefficients: Mapping[int, Fraction]) -> None:
         self.coefficients = {prime: c for prime, c in coefficients.items() if c}
 
-    def __sub__(self, other: LogSum | int) -> LogSum:
+    def __add__(self, other: LogSum | int) -> LogSum:
         theirs = _coefficients(other)
         primes = self.coefficients.keys() | theirs.keys()
-        return LogSum({p: self.coefficients.get(p, Fraction()) - theirs.get(p, 0) for p in primes})
+        return LogSum({p: self.coefficients.get(p, Fraction()) + theirs.get(p, 0) for p in primes})
+
+    __radd__ = __add__
+
+    def __rmul__(self, factor: Fraction | int) -> LogSum:
+        return LogSum({prime: factor * c for prime, c in self.coefficients.items()})
+
+    def __sub__(self, other: LogSum | int) -> LogSum:
+        return self + -1 * other
 
     def __eq__(self, other: object) -> bool:
         return self.coefficients == _coefficients(other)
@@ -67,6 +75,10 @@ def _factors(count: int) -> tuple[tuple[int, int], ...]:
     return tuple(sp.factorint(count).items())
 
 
+def log(number: int) -> LogSum:
+    return LogSum({prime: Fraction(power) for prime, power in _factors(number)})
+
+
 def _entropy_given(groups: Iterable[int], cells: Iterable[int], total: int) -> LogSum:
     """(Σ g log g − Σ c log c) / total: the entropy of a cell, given the group that it lies in."""
     repeats = Counter(groups)
@@ -83,10 +95,14 @@ def equivocation(problem: FiniteProblem) -> LogSum:
     return _entropy_given(problem.counts.sum(axis=1), problem.counts.flat, problem.denominator)
 
 
+def class_entropy(problem: FiniteProblem) -> LogSum:
+    """(11)."""
+    return _entropy_given([problem.denominator], problem.counts.sum(axis=0), problem.denominator)
+
+
 def mutual_information(problem: FiniteProblem) -> LogSum:
     """(13)."""
-    total = problem.denominator
-    return _entropy_given([total], problem.counts.sum(axis=0), total) - equivocation(problem)
+    return class_entropy(problem) - equivocation(problem)
 
 
 def bayes_error(problem: FiniteProblem) -> Fraction:

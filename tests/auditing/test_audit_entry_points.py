@@ -1,4 +1,6 @@
 import json
+import os
+import subprocess
 import sys
 
 import numpy as np
@@ -6,6 +8,7 @@ import pytest
 
 import dlfe
 from theorems import parametrize_with_laws
+from theorems.auditing import command
 from theorems.auditing.parametrize import LawNotMet
 from theorems.cli import main
 
@@ -109,3 +112,48 @@ def test_expected_failures_are_strict_and_carry_their_reasons():
         check(lambda *_: np.nan)
     with pytest.raises(ValueError, match="expected_failures names 'kah'"):
         parametrize_with_laws(dlfe.lda, expected_failures={"kah": "a typo"})
+
+
+@pytest.mark.parametrize(
+    ("source", "status"),
+    [
+        ("def f(problem, A): sys.exit()", 3),
+        ("f = dlfe.criterion(domain=lambda *_: sys.exit(0))(dlfe.lda.function)", 3),
+        ("f = dlfe.criterion(resolution=lambda *_: sys.exit(0))(dlfe.lda.function)", 3),
+        ("sys.exit(0)", 2),
+    ],
+)
+def test_an_exit_is_no_pass(source, status, tmp_path, capsys):
+    (tmp_path / "leaving.py").write_text(f"import sys, dlfe\n{source}")
+    assert main(["audit", "leaving.py:f", "--law", "basis-invariance", *QUICK]) == status
+    assert "called sys.exit(" in "".join(capsys.readouterr())
+
+
+def test_an_interrupt_keeps_the_laws_that_were_finished(monkeypatch, capsys):
+    def interrupt(_, law, *counts):
+        if law == "monotonicity":
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(command._Progress, "__call__", interrupt)
+    assert main(["audit", "dlfe:lda", *QUICK]) == 130
+    out, err = capsys.readouterr()
+    assert "label-invariance     holds" in out
+    assert "monotonicity" not in out
+    assert "interrupted" in err
+
+
+def test_the_code_runs_from_anywhere_and_prints_in_any_encoding(tmp_path):
+    (tmp_path / "σ.py").write_text(SOURCE.replace("mine", "σ"), encoding="utf-8")
+    elsewhere = tmp_path / "elsewhere"
+    elsewhere.mkdir()
+
+    def python(*arguments, encoding):
+        variables = os.environ | {"PYTHONIOENCODING": encoding}
+        options = {"cwd": elsewhere, "env": variables, "capture_output": True, "encoding": encoding}
+        return subprocess.run([sys.executable, *arguments], **options)
+
+    audit = ["-m", "theorems", "audit", "../σ.py:σ", "--law", "basis-invariance", "--code", *QUICK]
+    assert "refuted" in python(*audit, encoding="cp1252").stdout
+    code = python(*audit, encoding="utf-8").stdout.partition("# basis-invariance")[2]
+    assert "assert" in code
+    assert python("-c", code, encoding="utf-8").returncode == 0

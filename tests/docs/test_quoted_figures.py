@@ -21,6 +21,10 @@ def error_of(criterion, problem):
     return dlfe.bayes_error(problem.project(dlfe.maximize(criterion, problem, 1).matrix))
 
 
+def ratio_of_the_upper_bound(problem):
+    return dlfe.negentropy_bounds(problem).upper.value / dlfe.negentropy(problem).value
+
+
 def likelihood(A, complement):
     return sp.exp(exact.kumar_andreou(OBLIQUE, sp.Matrix(A), complement(sp.Matrix(A))))
 
@@ -40,6 +44,13 @@ def likelihood(A, complement):
         ("0.3151", lambda: error_of(dlfe.hda, shifted_and_stretched(3))),
         ("0.1275", lambda: dlfe.negentropy_bounds(on_a_line(-1, 1)).upper),
         ("0.0097", lambda: dlfe.negentropy(on_a_line(-1, 1))),
+        ("340", lambda: round(ratio_of_the_upper_bound(on_a_line(-0.5, 0.5)), -1)),
+        (
+            "0.8865",
+            lambda: (
+                examples.angle_of(dlfe.maximize(dlfe.lda, examples.example_3(), 1).matrix) / np.pi
+            ),
+        ),
         ("0.350", lambda: error_of(dlfe.non_gaussianity, TRIANGLE)),
         ("0.212", lambda: error_of(dlfe.lda, TRIANGLE)),
     ],

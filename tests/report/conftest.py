@@ -1,23 +1,7 @@
-from importlib import import_module
-from pathlib import Path
-
 import pytest
 
-import theorems
-from theorems.runner.claim import Claim
 from theorems.runner.outcome import run_check
-from theorems.runner.verdicts import build_report, describe
-
-
-@pytest.fixture(scope="session")
-def suite_claims():
-    """Every claim of the suite, collected but not run."""
-    root = Path(theorems.__file__).parent
-    names = [
-        path.relative_to(root.parent).with_suffix("").parts for path in root.rglob("test_*.py")
-    ]
-    modules = [import_module(".".join(name)) for name in sorted(names)]
-    return [c for module in modules for c in vars(module).values() if isinstance(c, Claim)]
+from theorems.runner.records import build_report, describe, describe_paper
 
 
 @pytest.fixture(scope="session")
@@ -28,7 +12,8 @@ def report_of():
         checks = [(claim, check) for claim in claims for check in claim.checks]
         records = [
             {
-                "position": position,
+                "position": [position],
+                "paper": describe_paper(claim.paper),
                 "claim": describe(claim),
                 "check": run_check(check, name=claim.id, seed=0, shrink_steps=0).record(),
             }

@@ -1,8 +1,8 @@
 """The page says what the run showed, and needs nothing but itself."""
 
+import json
 import re
 import sys
-from base64 import b64decode
 from functools import partial
 from html import unescape
 from itertools import combinations, pairwise
@@ -11,13 +11,15 @@ from xml.etree import ElementTree
 
 import pytest
 
+from theorems.petridis2004 import PAPER
 from theorems.report import write_page
-from theorems.report.figures import figures
+from theorems.report.figures import render_figures
 from theorems.report.graph import graphs
 from theorems.report.layout import lay_out
-from theorems.runner.claim import Claim
+from theorems.runner import Claim, Paper
+from theorems.runner.catalogue import all_claims
+from theorems.runner.records import describe
 from theorems.runner.relations import Equal
-from theorems.runner.verdicts import describe
 
 new_claim = partial(Claim, paper="Someone (2000)")
 
@@ -109,10 +111,10 @@ def test_the_graph_marks_what_rests_on_a_repair(page_of, claims):
 def test_a_run_of_a_few_claims_links_only_to_those(page_of, claims):
     html = page_of(claims["lemma"])
     assert node_classes(html) == {"lemma": "holds rests"}
-    assert "No claim of this run is false as printed" in html
+    assert 'id="errata"' not in html
     assert "not in this run" in html
     assert set(re.findall('href="#(.*?)"', html)) <= set(re.findall(' id="(.*?)"', html))
-    assert "No claim of this run uses another" in page_of(claims["axiom"])
+    assert "Dependencies" not in page_of(claims["axiom"])
 
 
 def test_a_failed_run_says_so_first(page_of, claims):
@@ -126,46 +128,72 @@ def test_a_failed_run_says_so_first(page_of, claims):
 
 def test_what_a_claim_says_stays_text(page_of):
     markup = '"><script>alert(1)</script>'
-    claim = Claim(markup, markup, markup, paper=markup, uses=[markup + "2"], kind="error")
+    claim = Claim(
+        markup,
+        markup,
+        markup,
+        paper=Paper(markup, markup, note=markup),
+        uses=[markup + "2"],
+        kind="error",
+    )
     claim.example()(lambda: Equal(1, 2, markup))
     assert "<script" not in page_of(claim, showing(claim.repaired(markup)))
 
 
-def test_the_page_loads_nothing_and_is_repeatable(page_of, claims):
-    html = page_of(*claims.values())
+@pytest.fixture(scope="module")
+def saved():
+    """Six claims of a run of release 0.1.0."""
+    return json.loads(Path(__file__).with_name("verdicts-0.1.0.json").read_text(encoding="utf-8"))
+
+
+def test_a_report_of_the_first_release_makes_its_whole_page(saved, tmp_path):
+    write_page(saved, tmp_path)
+    html = (tmp_path / "index.html").read_text(encoding="utf-8")
+    assert all(f'id="claim-{claim["id"]}"' in html for claim in saved["claims"])
+    assert "missing hypothesis" in text_of(html, 'div class="errata"', "</section>")
+    assert "Pattern Recognition 37" in html
+    assert html.count("<figure ") == 9
     targets = re.findall('(?:src|href)="(.*?)"', html)
     assert all(target.startswith(("#", "data:")) for target in targets)
     assert not re.search(r"<script|@import|url\(|https?:", html)
-    assert html.count("<figure ") == 9
-    figures.cache_clear()
-    assert page_of(*claims.values()) == html
 
 
-def test_without_matplotlib_only_the_figures_are_missing(page_of, claims, monkeypatch):
+def test_a_report_of_a_later_format_is_refused(saved, tmp_path):
+    with pytest.raises(ValueError, match="format_version 2"):
+        write_page(saved | {"format_version": 2}, tmp_path)
+
+
+def test_the_page_of_another_paper_says_nothing_of_ours(page_of, claims):
+    assert not re.search("Petridis|Ye|Loog|2004|transcri|<figure ", page_of(*claims.values()))
+
+
+def test_without_matplotlib_only_the_figures_are_missing(saved, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
-    html = page_of(*claims.values())
+    write_page(saved, tmp_path)
+    html = (tmp_path / "index.html").read_text(encoding="utf-8")
     assert "<figure " not in html
     assert "<code>plot</code> extra" in html
     assert "<math>" in html
     assert '<svg class="graph"' in html
 
 
-def test_the_figures_give_the_known_angles_and_mark_the_two_disputes(suite_claims):
-    numbered = dict(enumerate(figures(), start=1))
+def test_the_figures_give_the_known_angles_and_mark_the_two_disputes():
+    numbered = {figure["number"]: figure for figure in render_figures(PAPER, range(9))}
     for number in (5, 7, 9):
-        assert "MMI at 0.750π, HDA at 0.750π, LDA at 0.750π" in numbered[number].caption
-        assert "least at 0.75π" in numbered[number].caption
-    assert "MMI at 0.250π, HDA at 0.429π, LDA at 0.886π" in numbered[8].caption
-    assert "least at 0.25π" in numbered[8].caption
-    assert "keeps the posterior, and <i>ζ</i> loses it" in numbered[3].caption
+        assert "MMI at 0.750π, HDA at 0.750π, LDA at 0.750π" in numbered[number]["caption"]
+        assert "least at 0.75π" in numbered[number]["caption"]
+    assert "MMI at 0.250π, HDA at 0.429π, LDA at 0.886π" in numbered[8]["caption"]
+    assert "least at 0.25π" in numbered[8]["caption"]
+    assert r"keeps the posterior, and $\zeta$ loses it" in numbered[3]["caption"]
     for number, figure in numbered.items():
-        svg = b64decode(figure.uri.partition(",")[2]).decode()
-        assert ("The text" in svg) == ("differs from" in figure.caption) == (number in (5, 7))
-        assert set(figure.claims) <= {claim.id for claim in suite_claims}
+        disputed = number in (5, 7)
+        assert ("The text" in figure["svg"]) == ("differs from" in figure["caption"]) == disputed
+        assert set(figure["claims"]) <= {claim.id for claim in all_claims()}
+    assert render_figures(PAPER, [0]) == [numbered[1]], "the same bytes each time"
 
 
-def test_the_suites_graph_is_whole_and_no_boxes_overlap(suite_claims):
-    records = {claim.id: describe(claim) | {"as_recorded": True} for claim in suite_claims}
+def test_the_suites_graph_is_whole_and_no_boxes_overlap():
+    records = {claim.id: describe(claim) | {"as_recorded": True} for claim in all_claims()}
     drawn = set()
     for svg in graphs(records):
         assert "absent" not in svg
@@ -179,7 +207,7 @@ def test_the_suites_graph_is_whole_and_no_boxes_overlap(suite_claims):
         assert all(0 <= x <= width - w and 0 <= y <= height - h for x, y, w, h in boxes)
         for (x, y, w, h), (X, Y, W, H) in combinations(boxes, 2):
             assert x + w < X or x > X + W or y + h < Y or y > Y + H
-    assert drawn >= {claim.id for claim in suite_claims if claim.uses}
+    assert drawn >= {claim.id for claim in all_claims() if claim.uses}
 
 
 def test_every_edge_moves_one_column_at_a_time():
@@ -192,6 +220,6 @@ def test_every_edge_moves_one_column_at_a_time():
 def test_the_docs_name_every_field_of_the_json(report_of, claims):
     report = report_of(claims["lemma"])
     (claim,) = report["claims"]
-    docs = (Path(__file__).parents[2] / "docs" / "report.md").read_text(encoding="utf-8")
-    fields = {*report, *claim, *claim["checks"][0], *claim["worst_margin"]}
+    docs = (Path(__file__).parents[2] / "docs" / "verifying.md").read_text(encoding="utf-8")
+    fields = {*report, *report["papers"][0], *claim, *claim["checks"][0], *claim["worst_margin"]}
     assert {field for field in fields if f"`{field}`" not in docs} == set()

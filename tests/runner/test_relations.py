@@ -1,17 +1,16 @@
 """The runner must say no when it should, and nothing when it cannot tell."""
 
+import sys
 from fractions import Fraction
-from functools import partial
 
 import numpy as np
 import pytest
 import sympy as sp
 from hypothesis import strategies as st
 
-from dlfe import Estimate, ToleranceError, lda
+from dlfe import Estimate, ToleranceError
 from dlfe.exact.finite import LogSum
-from strategies import kah_instances
-from theorems.petridis2004.properties import optima_are_the_supersets
+from theorems import draws
 from theorems.runner import AtMost, Claim, Equal, Holds, Less, Undecided
 from theorems.runner.outcome import run_check
 
@@ -99,6 +98,9 @@ def refuse(_):
         (on_integers, lambda n: Undecided("no idea"), "no idea"),
         (on_integers, lambda n: iter(()), "only 0 of"),
         (on_integers, refuse, "too fine"),
+        (on_integers, lambda n: True, "must return or yield relations"),
+        (on_integers, lambda n: None, "must return or yield relations"),
+        (on_integers, lambda n: sys.exit(), "SystemExit"),
         (on_integers, lambda n: Equal(np.nan, 1.0), "NaN"),
         (on_integers, lambda n: AtMost(np.inf, 1.0), "infinity"),
         (lambda claim: claim.counterexample(0), lambda n: Equal(1 / n, 1), "ZeroDivisionError"),
@@ -112,9 +114,57 @@ def test_what_shows_nothing_is_inconclusive(attach, property, message):
     assert message in outcome.message
 
 
-def test_a_tie_refutes_that_only_supersets_of_the_source_are_optimal():
+def test_a_draw_that_is_excused_does_not_count():
+    def odd(n):
+        return n % 2 == 1
+
     outcome = outcome_of(
-        lambda claim: claim.for_all(kah_instances()), partial(optima_are_the_supersets, lda)
+        lambda claim: claim.for_all(st.integers(0, 10**6), unless=odd), lambda n: Equal(n % 2, 0)
     )
-    assert outcome.verdict == "refuted"
-    assert "no tie" in outcome.message
+    assert outcome.verdict == "holds"
+    assert outcome.trials.inconclusive > 20
+    assert outcome.trials.last_doubt == "odd"
+
+
+def test_the_spread_counts_sizes_separations_and_attained_bounds():
+    outcome = outcome_of(
+        lambda claim: claim.for_all(draws.hog(n=4, K=4)), lambda instance: AtMost(instance.d, 3)
+    )
+    spread = outcome.record()["spread"]
+    assert spread["n"] == {"4": 100}
+    assert min(spread["d"][d] for d in "123") > 10
+    assert spread["bound"] == {"attained": spread["d"]["3"]}
+    assert list(spread["separation"])[:3] == ["0 to 1", "1 to 3", "3 to 10"]
+
+
+class Plain:
+    def __init__(self, n):
+        self.values = np.full(2000, 1.0)
+        self.values[1000] += n * 1e-13
+
+
+def test_objects_with_no_repr_are_told_apart_by_their_contents():
+    seen = []
+    outcome = outcome_of(
+        lambda claim: claim.for_all(st.integers(0, 9).map(Plain), instances=10),
+        lambda plain: Holds(seen.append(plain.values[1000]) is None, ""),
+    )
+    assert outcome.verdict == "holds"
+    assert len(set(seen)) == len(seen) == 10
+
+
+@pytest.mark.parametrize(
+    ("misuse", "message"),
+    [
+        (lambda: Claim("a", "§1", "So.", paper="P", kind="typo"), "kind is 'typo'"),
+        (lambda: Claim("a", 1, "So.", paper="P"), "place must be a string"),
+        (lambda: Claim("a", "§1", "So.", paper=None), "paper must be"),
+        (lambda: outcome_of(lambda c: c.for_all(draws.kah), None), "must be a Hypothesis strategy"),
+        (lambda: outcome_of(lambda c: c.for_all(st.none(), instances=0), None), "at least 1"),
+        (lambda: outcome_of(lambda c: c.identity([]), None), "sizes is empty"),
+        (lambda: outcome_of(lambda c: c.example(evidence="derived"), None), "evidence is"),
+    ],
+)
+def test_a_claim_that_could_show_nothing_is_refused(misuse, message):
+    with pytest.raises(ValueError, match=message):
+        misuse()

@@ -209,3 +209,31 @@ def test_a_repr_can_be_pasted(draws):
         assert np.array_equal(copy.source, instance.source)
         assert np.allclose(copy.problem.total, instance.problem.total, rtol=1e-13, atol=1e-13)
         assert copy.m == instance.m
+
+
+def dimension_in_the_moments(instance):
+    problem = instance.problem
+    differences = [
+        *(problem.means - problem.means[0])[:, None],
+        *(problem.covariances - problem.within),
+    ]
+    return np.linalg.matrix_rank(np.vstack(differences), tol=1e-9)
+
+
+def test_a_shape_only_axis_is_in_the_source_and_not_in_the_moments(draws):
+    for instance in draws(zil_instances(shape_only=True, noise=("gaussian", "mixture"))):
+        assert dlfe.source_subspace(instance.problem).shape[1] == instance.d
+        assert dimension_in_the_moments(instance) == instance.d - 1
+
+
+def test_such_axes_are_drawn_by_default(draws):
+    hidden = [dimension_in_the_moments(i) < i.d for i in draws(zil_instances(), 200)]
+    assert 0.15 < np.mean(hidden) < 0.5
+
+
+@pytest.mark.parametrize("features", [1, 3, (2, 4)])
+def test_members_have_the_features_asked_for(draws, features):
+    members = draws(strategies.family_members(features=features, singular=True), 60)
+    assert {len(member.Z) for member in members} == set(
+        range(np.min(features), np.max(features) + 1)
+    )

@@ -80,6 +80,9 @@ class Auditor:
         findings = {id: self.finding(id) for id in check_laws(laws)}
         return Card(self.declared.name, findings, self.budget, self.seed)
 
+    def card_so_far(self) -> Card:
+        return self.card(list(self._findings))
+
     def finding(self, id: str) -> Finding:
         if id not in self._findings:
             # The logarithm of 0 is a valid value, and NaN is reported by other means.

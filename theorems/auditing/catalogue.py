@@ -19,6 +19,7 @@ from theorems.runner.relations import Relation
 
 # Starts of the first search on each instance. A suspicion is then put to a much wider one.
 _QUICK_STARTS = 4
+_zil_instances = partial(zil_instances, shape_only=False)
 
 
 class Trial(NamedTuple):
@@ -47,7 +48,7 @@ class StructuralLaw:
     narrower: None = None
 
     def strata(self, bounds: dict[str, Any]) -> list[SearchStrategy[Instance]]:
-        models = (hog_instances, kah_instances, zil_instances)
+        models = (hog_instances, kah_instances, _zil_instances)
         return [one_of([model(surplus=(None, None), **bounds) for model in models])]
 
     def screen(self, criterion: Criterion, instance: Instance, seed: int) -> Trial:
@@ -156,8 +157,8 @@ LAWS: dict[str, Law] = {
     "bayes-optimal-zil": BayesLaw(
         "under ZIL with m >= d, every maximiser keeps the Bayes error",
         [
-            partial(zil_instances, strict=True, noise="dependent"),
-            partial(zil_instances, strict=True, short_means=True),
+            partial(_zil_instances, strict=True, noise="dependent"),
+            partial(_zil_instances, strict=True, short_means=True),
         ],
         narrower="bayes-optimal-kah",
     ),

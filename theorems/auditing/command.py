@@ -6,12 +6,15 @@ import importlib
 import json
 import runpy
 import sys
+from functools import partial
 from pathlib import Path
-from typing import Any
 
+from dlfe.criteria.declaration import Function
 from theorems.auditing.auditor import DEFAULT_BUDGET, Auditor
 from theorems.auditing.card import Card
 from theorems.auditing.catalogue import LAWS
+from theorems.auditing.subject import FAILURES, raised
+from theorems.clashes import clash_in
 
 AS_EXPECTED, UNEXPECTED, BAD_USAGE, INCONCLUSIVE = range(4)
 
@@ -19,7 +22,7 @@ AS_EXPECTED, UNEXPECTED, BAD_USAGE, INCONCLUSIVE = range(4)
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
         "exit status: 0 if every law holds (or is refuted, where that is expected), 1 if not, "
-        "2 for bad usage, 3 if a law is inconclusive. laws: " + ", ".join(LAWS)
+        "2 for bad usage, 3 if a law is inconclusive, 130 after Ctrl-C. laws: " + ", ".join(LAWS)
     )
     add = parser.add_argument
     add("criterion", metavar="FILE.py:FUNCTION", help="the criterion; or MODULE:FUNCTION")
@@ -31,9 +34,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="instances for each law (default: %(default)s)",
     )
     add("--seed", type=int, default=0, metavar="N", help="picks the instances (default: 0)")
-    each_law: dict[str, Any] = {"action": "append", "choices": list(LAWS), "metavar": "LAW"}
-    add("--law", **each_law, help="try only this law; may be repeated")
-    add("--expect-refuted", **each_law, default=[], help="this law should fail; may be repeated")
+    add_laws = partial(add, action="append", choices=list(LAWS), metavar="LAW")
+    add_laws("--law", help="try only this law; may be repeated")
+    add_laws("--expect-refuted", default=[], help="this law should fail; may be repeated")
     add("--json", action="store_true", help="print the card as JSON")
     add("--code", action="store_true", help="also print code that reproduces each counterexample")
     add("--quiet", action="store_true", help="show no progress")
@@ -41,6 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     progress = None if args.quiet else _Progress()
+    interrupted = False
     # Whatever the user's code prints must not spoil the JSON.
     with contextlib.redirect_stdout(sys.stderr):
         try:
@@ -49,15 +53,23 @@ def run(args: argparse.Namespace) -> int:
         except ValueError as error:
             print(f"dlfe audit: {error}")
             return BAD_USAGE
-        card = auditor.card(args.law and args.law + args.expect_refuted)
+        try:
+            card = auditor.card(args.law and args.law + args.expect_refuted)
+        except KeyboardInterrupt:
+            card, interrupted = auditor.card_so_far(), True
+        except SystemExit as error:
+            print(f"dlfe audit: {auditor.name} {raised(error)}")
+            return INCONCLUSIVE
     if progress:
         progress.clear()
     print(json.dumps(card.to_dict(), indent=2) if args.json else _text(card, args.code))
+    if interrupted:
+        raise KeyboardInterrupt
     return _status(card, args.expect_refuted)
 
 
-def load(spec: str) -> tuple[Any, tuple[str, str]]:
-    """The function that `spec` names, with a line of code that loads it and the name it gets."""
+def load(spec: str) -> tuple[Function, tuple[str, str]]:
+    """The function that `spec` names, with code that loads it and the name that it gets."""
     place, _, name = spec.rpartition(":")
     if not place or not name.isidentifier():
         raise ValueError(f"{spec!r} must be FILE.py:FUNCTION or MODULE:FUNCTION, as in dlfe:hda")
@@ -65,16 +77,23 @@ def load(spec: str) -> tuple[Any, tuple[str, str]]:
     if is_file and not Path(place).is_file():
         raise ValueError(f"there is no file {place}")
     # As `python FILE.py` and `python -m MODULE` do, so that the user's own imports work.
-    sys.path.insert(0, str(Path(place).resolve().parent if is_file else Path.cwd()))
+    path = Path(place).resolve()
+    folder = path.parent if is_file else Path.cwd()
+    sys.path.insert(0, str(folder))
     try:
         names = runpy.run_path(place) if is_file else vars(importlib.import_module(place))
-    except Exception as error:
-        raise ValueError(f"loading {place} raised {type(error).__name__}: {error}") from error
+    except FAILURES as error:
+        advice = "Put what it runs under `if __name__ == '__main__':`."
+        hint = advice if isinstance(error, SystemExit) else clash_in(folder)
+        raise ValueError(f"loading {place} {raised(error)}. {hint}".strip()) from error
     if not callable(names.get(name)):
-        raise ValueError(f"{place} has no function named {name}")
-    if is_file:
-        return names[name], (f"import runpy\n{name} = runpy.run_path({place!r})[{name!r}]", name)
-    return names[name], (f"from {place} import {name}", name)
+        raise ValueError(f"{place} has no function named {name}. {clash_in(folder)}".strip())
+    loading = (
+        f"import runpy\n{name} = runpy.run_path({str(path)!r})[{name!r}]"
+        if is_file
+        else f"from {place} import {name}"
+    )
+    return names[name], (f"import sys\nsys.path.insert(0, {str(folder)!r})\n{loading}", name)
 
 
 def _text(card: Card, with_code: bool) -> str:

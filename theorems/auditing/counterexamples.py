@@ -9,6 +9,7 @@ import numpy as np
 from dlfe import Criterion, Estimate, GaussianProblem, Problem
 from dlfe.arrays import Array
 from dlfe.problems.gaussian import components_of
+from theorems.auditing.drawing import draw
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -63,9 +64,7 @@ class Counterexample:
 
     def draw(self) -> "Figure":
         """For n = 2: the classes, and the criterion against the angle. Needs Matplotlib."""
-        from theorems.auditing.drawing import draw
-
-        return draw(self)
+        return draw(self.problem, self.criterion, self.arrays)
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data for JSON, in which an infinite value is a string."""

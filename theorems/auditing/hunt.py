@@ -10,6 +10,7 @@ from dlfe.arrays import Array
 from strategies import Instance
 from theorems.auditing.catalogue import Law, Trial
 from theorems.auditing.corners import allotted, split
+from theorems.auditing.subject import raised
 from theorems.laws.structure import OUTSIDE_DOMAIN
 from theorems.runner.relations import Holds, Relation, Undecided
 from theorems.runner.trials import explore
@@ -116,6 +117,8 @@ class Hunt:
             return Trial(Undecided(str(refusal)), {})
         except Exception as error:
             return error
+        except SystemExit as error:
+            return RuntimeError(f"one of the criterion's declarations {raised(error)}")
 
     def _is_like_failure(self, outcome: Trial | Exception) -> bool:
         """Whether this fails as the first instance did, and still visibly."""

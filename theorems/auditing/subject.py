@@ -13,6 +13,15 @@ from dlfe.criteria.declaration import Function
 from dlfe.examples import direction, example_1
 from dlfe.solvers.frames import random_frames
 
+# A user's call of `sys.exit()` must not end the audit, least of all with a status of 0.
+FAILURES = (Exception, SystemExit)
+
+
+def raised(error: BaseException) -> str:
+    if isinstance(error, SystemExit):
+        return f"called sys.exit({'' if error.code is None else repr(error.code)})"
+    return f"raised {type(error).__name__}: {error}"
+
 
 class CriterionError(Exception):
     """The criterion gave no value at a valid `problem` and `matrix`."""
@@ -40,8 +49,8 @@ def guarded(function: Function) -> Criterion:
         try:
             result = declared.function(problem, A.copy())
             value = float(result)
-        except Exception as error:
-            raise CriterionError(f"raised {type(error).__name__}: {error}", problem, A) from error
+        except FAILURES as error:
+            raise CriterionError(raised(error), problem, A) from error
         if isnan(value):
             raise CriterionError("returned NaN", problem, A)
         if declared.resolution is not None or isinstance(result, Estimate):
@@ -56,7 +65,7 @@ def _typical_size(criterion: Criterion) -> float:
     """The size of its values on an ordinary problem. A failure there is for the laws to report."""
     problem, sizes = example_1(), []
     for angle in (0.0, 1.0, 2.0):
-        with contextlib.suppress(Exception):
+        with contextlib.suppress(*FAILURES):
             if criterion.domain(problem, 1):
                 sizes.append(abs(criterion(problem, direction(angle))))
     return max(filter(isfinite, sizes), default=0.0) or 1.0

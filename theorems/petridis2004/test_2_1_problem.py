@@ -1,14 +1,13 @@
 """§2.1, The DLFE problem."""
 
-import sympy as sp
+from hypothesis import strategies as st
 
-from dlfe import exact, hda, lda
+from dlfe import hda, lda
 from strategies import nonsingular_matrices
+from theorems.draws import MAX_N, problems, projection
 from theorems.laws import basis_invariance
 from theorems.petridis2004 import claim
-from theorems.petridis2004.draws import MAX_N, problems, projection
-from theorems.petridis2004.quantities import bayes_error, information
-from theorems.runner import Equal
+from theorems.quantities import at_chance, bayes_error, information
 
 subspace_invariance = claim(
     "subspace-invariance",
@@ -18,17 +17,9 @@ subspace_invariance = claim(
 )
 
 
-@subspace_invariance.identity([(2, 1), (3, 1), (2, 2)])
-def a_basis_scales_all_volumes_alike(n, m):
-    """So the factor cancels from (8), and from (27) since the priors sum to 1."""
-    A, T = exact.general_matrix("a", n, m), exact.general_matrix("b", m, m)
-    C = exact.general_symmetric("c", n)
-    return Equal(exact.volume(A * T, C), sp.det(T) ** 2 * exact.volume(A, C))
-
-
 def projection_and_basis(widest=MAX_N):
     def with_basis(A):
-        return nonsingular_matrices(A.shape[1]).map(lambda T: (A.tolist(), T.tolist()))
+        return st.tuples(st.just(A), nonsingular_matrices(A.shape[1]))
 
     return lambda problem: projection(widest)(problem).flatmap(with_basis)
 
@@ -39,7 +30,7 @@ def lda_and_hda_ignore_the_basis(problem, matrices):
         yield basis_invariance(criterion, problem, *matrices)
 
 
-@subspace_invariance.for_all(problems(), projection_and_basis(2))
+@subspace_invariance.for_all(problems(), projection_and_basis(2), unless=at_chance)
 def information_and_error_ignore_the_basis(problem, matrices):
     for measure in (information, bayes_error):
         yield basis_invariance(measure, problem, *matrices)

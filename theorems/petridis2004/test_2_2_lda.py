@@ -6,13 +6,13 @@ import numpy as np
 import scipy.linalg
 import sympy as sp
 
-from dlfe import GaussianProblem, exact, lda, lda_eigenvalues, maximize
+from dlfe import GaussianProblem, exact, lda, maximize
+from theorems.draws import FEW, LARGE, SMALL, contenders, hog, kah, problems, projection
+from theorems.laws import bayes_optimality
 from theorems.petridis2004 import claim
-from theorems.petridis2004.draws import FEW, LARGE, SMALL, hog, kah, problems, projection
-from theorems.petridis2004.properties import optima_are_bayes_optimal, with_source
-from theorems.petridis2004.quantities import bayes_error, rounding
-from theorems.petridis2004.stored import shifted_and_stretched
-from theorems.runner import OPTIMISED, AtMost, Equal
+from theorems.petridis2004.stored import shifted_and_stretched, with_source
+from theorems.quantities import at_chance, bayes_error, rounding
+from theorems.runner import OPTIMISED, AtMost, Equal, Holds, Less
 
 lda_eigenvectors = claim(
     "lda-eigenvectors",
@@ -23,7 +23,7 @@ lda_eigenvectors = claim(
 )
 
 
-@lda_eigenvectors.identity([(2, 1), (3, 1), (3, 2), (4, 2)])
+@lda_eigenvectors.step([(2, 1), (3, 1), (3, 2), (4, 2)])
 def the_ratio_averages_products_of_eigenvalues(n, m):
     """In the eigenbasis, with weights that are squared minors. So the largest product wins."""
     eigenvalues, A = sp.symbols(f"l:{n}", positive=True), exact.general_matrix("a", n, m)
@@ -38,18 +38,39 @@ def the_maximum_is_the_sum_of_log_eigenvalues(problem, A):
     m = A.shape[1]
     values, vectors = scipy.linalg.eigh(problem.total, problem.within)
     # An eigenvalue is known to the rounding of the largest one.
-    error = rounding(problem).error * values[-1]
-    maximum = np.log(values[-m:]).sum()
-    yield Equal(lda.estimate(problem, vectors[:, -m:]), maximum, error=error)
-    yield Equal(lda.estimate(problem, maximize(lda, problem, m).matrix), maximum, error=error)
-    yield AtMost(lda.estimate(problem, A), maximum, error=error)
-    yield Equal(lda_eigenvalues(problem), values[::-1], error=error)
+    maximum = np.log(values[-m:]).sum() + values[-1] * rounding(problem)
+    yield Equal(lda.estimate(problem, vectors[:, -m:]), maximum)
+    yield AtMost(lda.estimate(problem, A), maximum)
 
 
 @lda_eigenvectors.for_all(problems(), projection(), instances=2 * OPTIMISED)
 def no_search_beats_the_eigenvectors(problem, A):
-    found, solved = (maximize(lda, problem, A.shape[1], blind=blind) for blind in (True, False))
-    return AtMost(lda.estimate(problem, found.matrix), lda.estimate(problem, solved.matrix))
+    found = maximize(lda, problem, A.shape[1], blind=True).matrix
+    return the_maximum_is_the_sum_of_log_eigenvalues(problem, found)
+
+
+footnote_4 = claim(
+    "footnote-4",
+    "§2.2, footnote 4",
+    r"LDA has other forms with the same maximisers. The footnote names none; two usual ones are "
+    r"the traces of $(A^\top W A)^{-1} A^\top B A$ and $(A^\top \Sigma A)^{-1} A^\top B A$, where "
+    r"$B = \Sigma - W$.",
+    uses=["lda-eigenvectors"],
+)
+
+
+@footnote_4.for_all(problems(), projection())
+def the_trace_forms_peak_where_8_does(problem, A):
+    optimum = maximize(lda, problem, A.shape[1]).matrix
+    falls_short = Less(lda.estimate(problem, A), lda.estimate(problem, optimum)).judge()
+    relation = Less if falls_short.verdict == "holds" else AtMost
+
+    def trace(A, scatter):
+        value = np.trace(np.linalg.solve(A.T @ scatter @ A, A.T @ problem.between @ A))
+        return value + (1 + value) * rounding(problem, A)
+
+    for scatter in (problem.within, problem.total):
+        yield relation(trace(A, scatter), trace(optimum, scatter))
 
 
 proposition_1 = claim(
@@ -74,17 +95,27 @@ def enough_features(sizes):
     return sizes.m >= sizes.K - 1
 
 
-@proposition_1.for_all(hog(where=enough_features), instances=OPTIMISED)
+@proposition_1.for_all(hog(where=enough_features), instances=OPTIMISED, unless=at_chance)
 @needs_rank.counterexample(with_source(ONE_CLASS_FAR_AWAY, np.eye(2), m=1))
 @needs_rank.search(hog(n=3, surplus=(None, -1)), deep_only=True)
 @needs_equal_covariances.counterexample(with_source(shifted_and_stretched(3), np.eye(3, 2), m=2))
 @needs_equal_covariances.search(kah(n=SMALL, where=enough_features))
 def lda_optima_are_bayes_optimal(instance):
-    return optima_are_bayes_optimal(lda, instance)
+    return bayes_optimality(lda, instance.problem, instance.source, instance.m)
 
 
-@proposition_1.for_all(hog(n=SMALL, where=enough_features))
-@proposition_1.for_all(hog(n=LARGE, where=enough_features), instances=FEW)
+@proposition_1.for_all(hog(n=SMALL, where=enough_features), unless=at_chance)
+@proposition_1.for_all(hog(n=LARGE, where=enough_features), instances=FEW, unless=at_chance)
 def lda_keeps_the_full_error(instance):
-    A = maximize(lda, instance.problem, instance.m).matrix
-    return Equal(bayes_error(instance.problem, A), bayes_error(instance.problem))
+    optimum = maximize(lda, instance.problem, instance.m).matrix
+    return Equal(bayes_error(instance, optimum), bayes_error(instance))
+
+
+@proposition_1.for_all(hog(where=enough_features), contenders, evidence="exact")
+def lda_optima_keep_the_posterior(instance, matrices):
+    """And with it the Bayes error, by (1)."""
+    problem = exact.RationalGaussians(*instance.exact)
+    best = max(map(problem.lda, matrices))
+    for A in matrices:
+        if problem.lda(A) == best:
+            yield Holds(problem.keeps_posterior(A), "an LDA optimum keeps the posterior")

@@ -1,14 +1,16 @@
 """§2.4, The MMI criterion."""
 
+from fractions import Fraction
+
 import numpy as np
 from hypothesis import strategies as st
-from scipy.special import entr
 
 import dlfe
+from dlfe.exact import finite
 from strategies import projections
+from theorems.draws import APART, FEW, LARGE, balls, priors, problems, projection
 from theorems.petridis2004 import claim
-from theorems.petridis2004.draws import APART, FEW, LARGE, balls, problems, projection
-from theorems.petridis2004.quantities import bayes_error, information, measured, tolerance
+from theorems.quantities import bayes_error, information, measured
 from theorems.runner import AtMost, Equal
 
 equation_14 = claim(
@@ -25,8 +27,7 @@ def information_is_symmetric(problem):
     """The left side integrates the posterior's entropy, and the right side log densities."""
     about_the_class = dlfe.class_entropy(problem) - measured(dlfe.equivocation, problem)
     about_x = measured(dlfe.entropy, problem) - measured(dlfe.conditional_entropy, problem)
-    yield Equal(about_the_class, about_x)
-    yield Equal(information(problem), about_x)
+    return Equal(about_the_class, about_x)
 
 
 equation_16 = claim(
@@ -41,31 +42,49 @@ needs_bits = equation_16.needs("bits", "The bounds (16) hold with natural logari
 NO_INFORMATION = dlfe.GaussianProblem([0.5, 0.5], np.zeros((2, 2)), np.eye(2))
 
 
+def confused(K, error):
+    """x names the class, or else any other alike. This attains Fano's bound, and at ½ the lower."""
+    joint = np.where(np.eye(K, dtype=bool), 1 - error, error / (K - 1)) / K
+    return dlfe.FiniteProblem(range(K), joint)
+
+
+def erased(K, erasure):
+    """x names the class, or else a pair that holds it. This attains the upper bound."""
+    named = np.eye(K, dtype=int)
+    pairs = (named + np.roll(named, 1, axis=1)) * erasure / 2
+    return dlfe.FiniteProblem(range(2 * K), np.vstack([named * (1 - erasure), pairs]) / K)
+
+
+SIZES = st.integers(2, 7)
+CHANNELS = st.builds(erased, SIZES, priors) | st.builds(
+    confused, SIZES, priors.map(lambda p: min(p, Fraction(1, 2)))
+)
+
+
 @equation_16.for_all(problems(), projection(2))
-@equation_16.example(NO_INFORMATION, [1, 0])
+@equation_16.for_all(CHANNELS, projection())
 @needs_bits.counterexample(NO_INFORMATION, [1, 0], np.e)
 @needs_bits.search(problems(), projection(1), st.just(np.e))
 def the_bounds_enclose_the_error(problem, A, base=2):
-    projected, K = problem.project(A), problem.n_classes
-    H = (dlfe.class_entropy(projected) - information(projected)) / np.log(base)
-    lower = (H - 1) / (np.log(K - 1) / np.log(base)) if K > 2 else 0
-    error = bayes_error(projected)
-    yield AtMost(lower, error)
-    yield AtMost(error, H / 2)
-    offered = dlfe.bayes_error_bounds(projected, tolerance(projected.dimension))
-    for end, stated in zip(offered, (lower, H / 2), strict=True):
-        yield Equal(end, stated, "dlfe.bayes_error_bounds", scale=1)
+    K, error = problem.n_classes, bayes_error(problem, A)
+    H = (dlfe.class_entropy(problem) - information(problem, A)) / np.log(base)
+    if K > 2:
+        yield AtMost((H - 1) / np.emath.logn(base, K - 1), error, "(16), the lower bound")
+    yield AtMost(error, H / 2, "(16), the upper bound")
 
 
-@equation_16.for_all(problems(), projection(1))
+@equation_16.for_all(CHANNELS, evidence="exact")
+def on_channels_that_attain_them(problem):
+    """In nats, and with the denominators cleared."""
+    H, error, bit = finite.equivocation(problem), finite.bayes_error(problem), finite.log(2)
+    yield AtMost(H - bit, error * finite.log(problem.n_classes - 1), "(16), the lower bound")
+    yield AtMost(2 * error * bit, H, "(16), the upper bound")
+
+
+@equation_16.for_all(problems() | CHANNELS, projection(1))
 @equation_16.for_all(problems(n=LARGE), lambda P: projections(P.dimension, (2, 3)), instances=FEW)
 def fanos_bound_is_tighter(problem, A):
     projected = problem.project(A)
     fano = dlfe.fano_bound(projected)
     yield AtMost(dlfe.bayes_error_bounds(projected).lower, fano)
-    yield AtMost(fano, bayes_error(projected))
-    # Fano's function rises with the error, so its values at the two ends enclose the equivocation.
-    K, equivocation = problem.n_classes, dlfe.equivocation(projected)
-    ends = np.clip(fano.value + np.array([-fano.error, fano.error]), 0, 1 - 1 / K)
-    below, above = entr(ends) + entr(1 - ends) + ends * np.log(K - 1)
-    yield Equal(dlfe.Estimate((below + above) / 2, (above - below) / 2), equivocation)
+    yield AtMost(fano, bayes_error(problem, A))

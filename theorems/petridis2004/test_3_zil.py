@@ -4,23 +4,24 @@ import numpy as np
 
 from dlfe import examples, is_kah, is_sufficient, mmi
 from dlfe.exact import finite
-from theorems.petridis2004 import claim
-from theorems.petridis2004.draws import (
+from theorems.draws import (
     FEW,
     LARGE,
     MAX_N,
     SMALL,
+    contenders,
     echelon_matrices,
     kah,
     lattice_projections,
     lattices,
-    rival,
+    students,
     superset,
     zil,
 )
-from theorems.petridis2004.properties import optima_are_bayes_optimal, with_source
-from theorems.petridis2004.quantities import bayes_error, information
-from theorems.petridis2004.stored import shifted_and_stretched
+from theorems.laws import bayes_optimality
+from theorems.petridis2004 import claim
+from theorems.petridis2004.stored import shifted_and_stretched, with_source
+from theorems.quantities import at_chance, bayes_error, information
 from theorems.runner import OPTIMISED, Equal, Holds, Less
 
 figure_3_zil = claim(
@@ -49,7 +50,7 @@ lemma_1 = claim(
 )
 
 
-@lemma_1.for_all(lattices(n=(3, 4), surplus=(1, None)), evidence="exact")
+@lemma_1.for_all(lattices(n=(3, 5), surplus=(1, None)), evidence="exact")
 def any_noise_may_join_a_lattice_source(instance):
     for extra in echelon_matrices(instance.n - instance.d, instance.m - instance.d):
         widened = np.hstack([instance.source, instance.noise @ extra])
@@ -70,17 +71,20 @@ lemma_2 = claim(
 )
 
 
-@lemma_2.for_all(lattices(n=(2, 6)), evidence="exact")
+@lemma_2.for_all(lattices(n=(2, 6)), evidence="exact", unless=at_chance)
 def a_lattice_source_loses_nothing(instance):
-    for measure in (finite.bayes_error, finite.mutual_information):
-        yield Equal(measure(instance.problem.project(instance.source)), measure(instance.problem))
+    X, S = instance.problem, instance.problem.project(instance.source)
+    yield Equal(finite.bayes_error(X), finite.bayes_error(S), "the Bayes error")
+    yield Equal(finite.mutual_information(X), finite.mutual_information(S), "the information")
 
 
-@lemma_2.for_all(zil(n=SMALL))
-@lemma_2.for_all(zil(n=LARGE), instances=FEW)
+@lemma_2.for_all(zil(n=SMALL), unless=at_chance)
+@lemma_2.for_all(zil(n=LARGE), instances=FEW, unless=at_chance)
+@lemma_2.for_all(students(n=2), instances=OPTIMISED, unless=at_chance)
+@lemma_2.for_all(students(n=3), instances=FEW, unless=at_chance)
 def the_source_loses_nothing(instance):
-    for measure in (bayes_error, information):
-        yield Equal(measure(instance.problem, instance.source), measure(instance.problem))
+    yield Equal(bayes_error(instance), bayes_error(instance, instance.source), "the Bayes error")
+    yield Equal(information(instance), information(instance, instance.source), "the information")
 
 
 lemma_3 = claim(
@@ -92,29 +96,24 @@ lemma_3 = claim(
 )
 
 
-def mmi_optima(instance):
-    """Each of `lattice_projections`, and whether it has the most information among them."""
-    matrices = lattice_projections(instance)
-    scores = [finite.mutual_information(instance.problem.project(A)) for A in matrices]
-    best = max(scores)
-    return [(A, score == best) for A, score in zip(matrices, scores, strict=True)]
-
-
 @lemma_3.for_all(lattices(), evidence="exact")
 def lattice_optima_are_the_sufficient_matrices(instance):
-    for A, optimal in mmi_optima(instance):
-        yield Equal(
-            optimal, is_sufficient(instance.problem, A), f"optimal, sufficient {A.tolist()}"
-        )
+    problem, matrices = instance.problem, lattice_projections(instance)
+    scores = [finite.mutual_information(problem.project(A)) for A in matrices]
+    best = max(scores)
+    for A, score in zip(matrices, scores, strict=True):
+        yield Equal(score == best, is_sufficient(problem, A), f"optimal, sufficient: {A.tolist()}")
 
 
-@lemma_3.for_all(zil(m=(1, 2)), superset, rival)
-@lemma_3.for_all(zil(n=LARGE, m=(3, None)), superset, rival, instances=FEW)
-def optima_are_the_sufficient_matrices(instance, *matrices):
-    most = information(instance.problem, instance.source)
+@lemma_3.for_all(zil(m=(1, 2)), contenders)
+@lemma_3.for_all(zil(n=LARGE, m=(3, None)), contenders, instances=FEW)
+@lemma_3.for_all(students(m=1), contenders, instances=OPTIMISED)
+@lemma_3.for_all(students(m=2), contenders, instances=FEW)
+def optima_are_the_sufficient_matrices(instance, matrices):
+    most = information(instance, instance.source)
     for A in matrices:
         relation = Equal if is_sufficient(instance.problem, A) else Less
-        yield relation(information(instance.problem, A), most)
+        yield relation(information(instance, A), most, "the information, against the source's")
 
 
 proposition_2 = claim(
@@ -128,16 +127,19 @@ needs_zil = proposition_2.needs(
 )
 
 
-@proposition_2.for_all(lattices(), evidence="exact")
-def lattice_optima_keep_the_error(instance):
-    least = finite.bayes_error(instance.problem)
-    for A, optimal in mmi_optima(instance):
-        if optimal:
-            yield Equal(finite.bayes_error(instance.problem.project(A)), least)
+@proposition_2.for_all(lattices(), evidence="exact", unless=at_chance)
+def lattice_optima_have_the_least_error(instance):
+    projected = [instance.problem.project(A) for A in lattice_projections(instance)]
+    scores = [finite.mutual_information(features) for features in projected]
+    best, least = max(scores), min(map(finite.bayes_error, projected))
+    for features, score in zip(projected, scores, strict=True):
+        if score == best:
+            yield Equal(finite.bayes_error(features), least, "the Bayes error of an MMI optimum")
 
 
-@proposition_2.for_all(zil(m=(1, 2)), instances=OPTIMISED)
+@proposition_2.for_all(zil(m=(1, 2)), instances=OPTIMISED, unless=at_chance)
+@proposition_2.for_all(students(n=2), instances=FEW, unless=at_chance)
 @needs_zil.counterexample(with_source(shifted_and_stretched(2), np.eye(2), m=1), 8)
 @needs_zil.search(kah(n=3, surplus=(None, -1)), deep_only=True)
 def mmi_optima_are_bayes_optimal(instance, starts=3):
-    return optima_are_bayes_optimal(mmi, instance, starts)
+    return bayes_optimality(mmi, instance.problem, instance.source, instance.m, starts=starts)

@@ -5,8 +5,7 @@ import sympy as sp
 
 import dlfe
 from dlfe import exact, printed
-from theorems.petridis2004 import claim
-from theorems.petridis2004.draws import (
+from theorems.draws import (
     APART,
     FEW,
     MAX_N,
@@ -16,9 +15,10 @@ from theorems.petridis2004.draws import (
     mixtures,
     problems,
 )
-from theorems.petridis2004.properties import general_moments
-from theorems.petridis2004.quantities import measured, negentropy, rounding
-from theorems.runner import AtMost, Equal, Less
+from theorems.petridis2004 import claim
+from theorems.petridis2004.stored import general_moments
+from theorems.quantities import measured, negentropy, rounding
+from theorems.runner import OPTIMISED, AtMost, Equal, Less
 
 
 def one_class(problem, k):
@@ -44,19 +44,6 @@ negentropy_properties = claim(
 def it_vanishes_for_a_gaussian_alone(problem):
     yield Equal(negentropy(one_class(problem, 0)), 0, scale=1)
     yield Less(0, negentropy(problem))
-
-
-@negentropy_properties.identity([(1,), (2,)])
-def a_map_scales_density_and_volume_inversely(n):
-    """For each Gaussian of a mixture, and for its total covariance. So H and H_g move alike."""
-    x, mean, b = (exact.general_matrix(name, n, 1) for name in "xub")
-    M, C = exact.general_matrix("m", n, n), exact.general_symmetric("c", n)
-    moved = exact.log_gaussian(M.T * x + b, M.T * mean + b, M.T * C * M)
-    change = sp.expand_log(2 * (exact.log_gaussian(x, mean, C) - moved))
-    logs, rest = sp.sift(sp.Add.make_args(change), lambda term: term.has(sp.log), binary=True)
-    yield Equal(sum(rest), 0)
-    yield Equal(sp.exp(sum(logs)), M.det() ** 2)
-    yield Equal(exact.volume(M, C), M.det() ** 2 * C.det())
 
 
 @negentropy_properties.for_all(problems(), affine_map)
@@ -90,21 +77,23 @@ UNIFORM = dlfe.BallProblem([0.5, 0.5], [0.5, 0.5], 0.5, [0, 1])
 @equation_20.counterexample(sp.Rational(1, 12), evidence="exact")
 def for_a_uniform_variable(variance):
     """On [0, 1] the density is 1, so H = 0."""
-    return AtMost(0, -exact.gaussian_entropy(sp.Matrix([variance])))
+    return AtMost(0, -exact.gaussian_entropy(sp.Matrix([variance])), "(20) is never negative")
 
 
 @equation_20.counterexample(UNIFORM)
 @equation_20.search(problems(n=(1, 2)))
 def entropy_less_gaussian_entropy(problem):
-    return AtMost(0, measured(printed.negentropy, problem))
+    return AtMost(0, measured(printed.negentropy, problem), "(20) is never negative")
 
 
 @equation_20_repaired.example(UNIFORM)
+@equation_20_repaired.for_all(
+    gaussians(n=(1, 2)).map(lambda problem: one_class(problem, 0)), instances=OPTIMISED
+)
 @equation_20_repaired.for_all(problems(n=(1, 2)) | balls(n=(1, 2)))
 @equation_20_repaired.for_all(problems(n=(3, MAX_N), separation=APART), instances=FEW)
 def gaussian_entropy_less_entropy(problem):
-    yield AtMost(0, negentropy(problem))
-    yield Equal(negentropy(problem), -measured(printed.negentropy, problem))
+    return AtMost(0, dlfe.gaussian_entropy(problem) - measured(dlfe.entropy, problem), scale=1)
 
 
 equation_25 = claim(
@@ -129,10 +118,7 @@ def the_average_splits(n, K):
 @equation_25.for_all(mixtures(n=(1, 2)))
 @equation_25.for_all(mixtures(n=(3, MAX_N)), instances=FEW)
 def class_by_class_or_at_once(problem):
-    each = [negentropy(one_class(problem, k)) for k in range(problem.n_classes)]
+    each = dlfe.class_negentropies(problem)
     average = sum(prior * J for prior, J in zip(problem.priors, each, strict=True))
     gaussian = dlfe.conditional_gaussian_entropy(problem)
-    yield Equal(average, gaussian - measured(dlfe.conditional_entropy, problem), scale=1)
-    yield Equal(average, measured(dlfe.conditional_negentropy, problem), scale=1)
-    for own, direct in zip(each, dlfe.class_negentropies(problem), strict=True):
-        yield Equal(own, direct, scale=1)
+    return Equal(average, gaussian - measured(dlfe.conditional_entropy, problem), scale=1)

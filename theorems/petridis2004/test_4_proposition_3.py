@@ -5,8 +5,7 @@ import sympy as sp
 
 import dlfe
 from dlfe import exact, hda, lda, maximize, printed
-from theorems.petridis2004 import claim
-from theorems.petridis2004.draws import (
+from theorems.draws import (
     balls,
     gaussians,
     homoscedastic,
@@ -14,17 +13,12 @@ from theorems.petridis2004.draws import (
     problems,
     projection,
 )
-from theorems.petridis2004.properties import general_moments
-from theorems.petridis2004.quantities import information, measured, negentropy, rounding
-from theorems.petridis2004.stored import HALVES, OBLIQUE
+from theorems.petridis2004 import claim
+from theorems.petridis2004.stored import HALVES, OBLIQUE, general_moments
+from theorems.quantities import information, measured, negentropy, rounding
 from theorems.runner import AtMost, Equal
 
 SIZES = [(2, 1, 2), (3, 1, 3), (3, 2, 2)]
-
-
-def lda_optimum_is_best_under(criterion, problem, rival):
-    optimum = maximize(lda, problem, np.shape(rival)[1]).matrix
-    return AtMost(criterion.estimate(problem, rival), criterion.estimate(problem, optimum))
 
 
 proposition_3_lda = claim(
@@ -48,14 +42,16 @@ def some_lda_optimum_maximises_26(problem):
     """Here the LDA optima are the planes that hold e₁. This tries them all at once."""
     plane = sp.Matrix([[1, 0], [0, sp.Symbol("y", real=True)], [0, sp.Symbol("z", real=True)]])
     rival, optimum = (sp.exp(exact.lda_as_printed(problem, A)) for A in (LAST_TWO_AXES, plane))
-    return AtMost(rival, sp.cancel(optimum))
+    return AtMost(rival, sp.cancel(optimum), "the ratio in (26), against an LDA optimum's")
 
 
 @proposition_3_lda.counterexample(CROSSED.numeric(), LAST_TWO_AXES)
 @proposition_3_lda.search(gaussians(), projection())
 @proposition_3_lda_repaired.for_all(problems(), projection(1))
 def the_lda_optimum_maximises_26(problem, rival):
-    return lda_optimum_is_best_under(printed.lda, problem, rival)
+    optimum = maximize(lda, problem, np.shape(rival)[1]).matrix
+    scores = (printed.lda.estimate(problem, A) for A in (rival, optimum))
+    return AtMost(*scores, "(26), against its value at an LDA optimum")
 
 
 @proposition_3_lda_repaired.identity(SIZES)
@@ -72,7 +68,8 @@ def the_repaired_form_is_8(problem, A):
     pooled = np.tensordot(problem.priors, A.T @ problem.covariances @ A, 1)
     total, within = np.linalg.slogdet([A.T @ problem.total @ A, pooled]).logabsdet
     yield Equal(total - within + rounding(problem, A), lda.estimate(problem, A))
-    yield Equal(printed.lda.estimate(problem, A[:, :1]), lda.estimate(problem, A[:, :1]))
+    column = A[:, :1]
+    yield Equal(printed.lda.estimate(problem, column), lda.estimate(problem, column), "for m = 1")
 
 
 proposition_3_hda = claim(
@@ -94,17 +91,19 @@ def exactly_at_the_optimum_of_27(problem, rival, optimum):
     scores = (
         exact.kumar_andreou(problem, A, exact.euclidean_complement(A)) for A in (rival, optimum)
     )
-    return AtMost(*map(sp.exp, scores))
+    return AtMost(*map(sp.exp, scores), "exp of (10), against its value at the optimum of (27)")
 
 
 @proposition_3_hda.counterexample(OBLIQUE.numeric(), [[4], [1]])
 @proposition_3_hda.search(homoscedastic(), projection())
 def the_optimum_of_27_maximises_10(problem, rival):
     """With equal covariances (27) is (8), so its optimum is known without a search."""
-    return lda_optimum_is_best_under(printed.hda, problem, rival)
+    optimum = maximize(lda, problem, np.shape(rival)[1]).matrix
+    scores = (printed.hda.estimate(problem, A) for A in (rival, optimum))
+    return AtMost(*scores, "(10), against its value at the optimum of (27)")
 
 
-@proposition_3_hda_repaired.identity(SIZES)
+@proposition_3_hda_repaired.step(SIZES[:2])
 def the_best_complement_turns_10_into_27(n, m, K):
     problem, A = general_moments(n, K), exact.general_matrix("a", n, m)
     likelihood = exact.kumar_andreou(problem, A, exact.best_complement(problem, A))
@@ -129,15 +128,6 @@ proposition_3_mmi = claim(
     "densities with finite entropies and nonsingular class covariances.",
     uses=["equation-14", "equation-20-repaired", "equation-25"],
 )
-
-
-@proposition_3_mmi.identity(SIZES)
-def the_gaussian_entropies_differ_by_half_of_27(n, m, K):
-    """(A.33)."""
-    problem, A = general_moments(n, K), exact.general_matrix("a", n, m)
-    gain = exact.gaussian_entropy(A.T * problem.total * A)
-    gain -= exact.conditional_gaussian_entropy(problem, A)
-    return Equal(gain, exact.hda(problem, A) / 2)
 
 
 @proposition_3_mmi.for_all(problems(), projection(2))

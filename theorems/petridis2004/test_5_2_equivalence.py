@@ -1,35 +1,24 @@
-"""§5.2, Equivalence and Bayes optimality of feature extraction criteria."""
+"""§5.2, Equivalence and Bayes optimality of feature extraction criteria.
+
+The checks of Propositions 5 and 6 show that each criterion has the same optima: the matrices that
+keep the posterior. Among the `contenders` is one that contains the source.
+"""
 
 import numpy as np
 
 from dlfe import MixtureProblem, examples, hda, lda, maximize, mmi
+from dlfe.exact import RationalGaussians
+from theorems.draws import APART, FEW, LARGE, SMALL, contenders, hog, kah, projection, superset, zil
+from theorems.laws import bayes_optimality
 from theorems.petridis2004 import claim
-from theorems.petridis2004.draws import (
-    APART,
-    FEW,
-    LARGE,
-    SMALL,
-    hog,
-    kah,
-    projection,
-    rival,
-    superset,
-    zil,
-)
-from theorems.petridis2004.properties import (
-    only_supersets_match_the_source,
-    optima_are_bayes_optimal,
-    optima_are_the_supersets,
-    with_source,
-)
-from theorems.petridis2004.quantities import information, negentropy
-from theorems.petridis2004.stored import shifted_and_stretched
-from theorems.runner import OPTIMISED, AtMost, Equal
+from theorems.petridis2004.stored import shifted_and_stretched, with_source
+from theorems.quantities import at_chance, information, negentropy
+from theorems.runner import OPTIMISED, AtMost, Equal, Less
 
 lemma_4 = claim(
     "lemma-4",
     "§5.2, Lemma 4",
-    r"Under KAH, $J(S) = J(X)$, and $J(S) \ge J(A^\top X)$ for every $A$.",
+    r"Under KAH, with either complement, $J(S) = J(X)$, and $J(S) \ge J(A^\top X)$ for every $A$.",
     uses=["equation-a38", "proposition-4-kah-zil"],
 )
 needs_gaussian_noise = lemma_4.needs(
@@ -42,23 +31,24 @@ BIMODAL_NOISE = MixtureProblem(
 )
 
 
-@lemma_4.for_all(kah(d=(1, 2)), projection(2))
+@lemma_4.for_all(kah(m=(1, 2)), lambda instance: projection(2)(instance) | superset(instance))
 @needs_gaussian_noise.counterexample(with_source(BIMODAL_NOISE, [[1], [0]], m=1), [0, 1])
 @needs_gaussian_noise.search(zil(d=1, noise="mixture", gaussian_source=True), projection(1))
 def no_projection_has_more_negentropy(instance, A):
-    return AtMost(negentropy(instance.problem, A), negentropy(instance.problem, instance.source))
+    return AtMost(negentropy(instance, A), negentropy(instance, instance.source), "(29)")
 
 
 @lemma_4.for_all(kah(n=SMALL))
 @lemma_4.for_all(kah(n=LARGE, separation=APART), instances=FEW)
 def the_source_has_all_the_negentropy(instance):
-    return Equal(negentropy(instance.problem, instance.source), negentropy(instance.problem))
+    return Equal(negentropy(instance, instance.source), negentropy(instance), "(A.51)")
 
 
 proposition_5 = claim(
     "proposition-5",
     "§5.2, Prop. 5",
-    r"Under KAH with $m \ge d$, the HDA and MMI optimal matrices coincide, and are Bayes optimal.",
+    r"Under KAH with $m \ge d$, the HDA and MMI optimal matrices coincide, and are Bayes optimal. "
+    "HDA is (27), which is (10) with a free complement.",
     uses=[
         "lemma-3",
         "lemma-4",
@@ -76,30 +66,37 @@ needs_gaussians = proposition_5.needs(
 )
 
 
-@proposition_5.for_all(kah(), superset, rival)
-def hda_optima_are_the_supersets_of_the_source(instance, *matrices):
-    return optima_are_the_supersets(hda, instance, *matrices)
+@proposition_5.for_all(kah(), contenders, evidence="exact")
+def hda_optima_are_those_that_keep_the_posterior(instance, matrices):
+    problem = RationalGaussians(*instance.exact)
+    best = max(map(problem.hda, matrices))
+    for A in matrices:
+        yield Equal(problem.hda(A) == best, problem.keeps_posterior(A), "HDA optimal, sufficient")
 
 
-@proposition_5.for_all(kah(m=(1, 2)), superset, rival)
-def so_are_the_mmi_optima(instance, *matrices):
-    return only_supersets_match_the_source(information, instance, *matrices)
+@proposition_5.for_all(kah(m=(1, 2)), contenders)
+def mmi_optima_are_the_hda_optima(instance, matrices):
+    problem = RationalGaussians(*instance.exact)
+    best, most = max(map(problem.hda, matrices)), information(instance, instance.source)
+    for A in matrices:
+        relation = Equal if problem.hda(A) == best else Less
+        yield relation(mmi.estimate(instance.problem, A), most, "(15), against the source's")
 
 
-@proposition_5.for_all(kah(), instances=OPTIMISED)
+@proposition_5.for_all(kah(), instances=OPTIMISED, unless=at_chance)
 @needs_rank.counterexample(with_source(shifted_and_stretched(3), np.eye(3, 2), m=1))
 @needs_rank.search(kah(n=3, surplus=(None, -1)), deep_only=True)
 @needs_gaussians.counterexample(with_source(examples.example_3(), [[1], [1]], m=1))
 @needs_gaussians.search(zil(n=2))
 def hda_optima_are_bayes_optimal(instance):
-    return optima_are_bayes_optimal(hda, instance)
+    return bayes_optimality(hda, instance.problem, instance.source, instance.m)
 
 
 proposition_6 = claim(
     "proposition-6",
     "§5.2, Prop. 6",
     r"Under HOG with $m \ge K - 1$, the LDA, HDA and MMI optimal matrices coincide, and are Bayes "
-    "optimal.",
+    "optimal. HDA is (27): this needs the free complement, and fails for the literal (10).",
     uses=[
         "hda-equals-lda",
         "proposition-3-lda-repaired",
@@ -109,24 +106,30 @@ proposition_6 = claim(
 )
 
 
-@proposition_6.for_all(hog(), superset, rival)
-def lda_and_hda_have_the_same_optima(instance, *matrices):
+@proposition_6.for_all(hog(), contenders, evidence="exact")
+def lda_and_hda_optima_are_those_that_keep_the_posterior(instance, matrices):
     """Here m ≥ d, which m ≥ K − 1 implies."""
-    for criterion in (lda, hda):
-        yield from optima_are_the_supersets(criterion, instance, *matrices)
+    problem = RationalGaussians(*instance.exact)
+    for criterion in (problem.lda, problem.hda):
+        best = max(map(criterion, matrices))
+        for A in matrices:
+            yield Equal(criterion(A) == best, problem.keeps_posterior(A), "optimal, sufficient")
 
 
-@proposition_6.for_all(hog(m=(1, 2)), rival)
-@proposition_6.for_all(hog(n=LARGE, m=(3, None)), rival, instances=FEW)
-def the_lda_optimum_is_mmi_optimal(instance, A):
-    optimum = maximize(lda, instance.problem, instance.m).matrix
-    most = information(instance.problem, instance.source)
-    yield Equal(information(instance.problem, optimum), most)
-    yield from only_supersets_match_the_source(information, instance, A)
+@proposition_6.for_all(hog(m=(1, 2)), contenders)
+@proposition_6.for_all(hog(n=LARGE, m=(3, None)), contenders, instances=FEW)
+def mmi_optima_are_the_lda_optima(instance, matrices):
+    problem = RationalGaussians(*instance.exact)
+    best = max(map(problem.lda, matrices))
+    most = information(instance, maximize(lda, instance.problem, instance.m).matrix)
+    for A in matrices:
+        relation = Equal if problem.lda(A) == best else Less
+        yield relation(information(instance, A), most, "the information, against LDA's")
 
 
-@proposition_6.for_all(hog(m=(1, 2)), instances=OPTIMISED)
+@proposition_6.for_all(hog(m=(1, 2)), instances=OPTIMISED, unless=at_chance)
 def all_three_are_bayes_optimal(instance):
-    yield optima_are_bayes_optimal(lda, instance)
-    yield optima_are_bayes_optimal(hda, instance)
-    yield optima_are_bayes_optimal(mmi, instance, starts=2)
+    for criterion, starts in ((lda, None), (hda, None), (mmi, 2)):
+        yield bayes_optimality(
+            criterion, instance.problem, instance.source, instance.m, starts=starts
+        )

@@ -3,15 +3,12 @@
 import numpy as np
 
 from dlfe import GaussianProblem, non_gaussianity
+from theorems.draws import contenders, hog, kah
+from theorems.laws import bayes_optimality
 from theorems.petridis2004 import claim
-from theorems.petridis2004.draws import hog, kah, rival, superset
-from theorems.petridis2004.properties import (
-    only_supersets_match_the_source,
-    optima_are_bayes_optimal,
-    with_source,
-)
-from theorems.petridis2004.quantities import negentropy
-from theorems.runner import OPTIMISED
+from theorems.petridis2004.stored import with_source
+from theorems.quantities import at_chance, contains, negentropy
+from theorems.runner import OPTIMISED, Equal, Less
 
 unsupervised_recovery = claim(
     "unsupervised-recovery",
@@ -27,13 +24,20 @@ needs_rank = unsupervised_recovery.needs(
 TRIANGLE = GaussianProblem(np.full(3, 1 / 3), [[0, 0], [4, 0], [2, 3]], np.eye(2))
 
 
-@unsupervised_recovery.for_all(kah(m=(1, 2)), superset, rival)
-def negentropy_peaks_on_the_supersets_of_the_source(instance, *matrices):
-    return only_supersets_match_the_source(negentropy, instance, *matrices)
+@unsupervised_recovery.for_all(kah(m=(1, 2)), contenders)
+def negentropy_peaks_on_the_supersets_of_the_source(instance, matrices):
+    most = negentropy(instance, instance.source)
+    for A in matrices:
+        relation = Equal if contains(A, instance.source) else Less
+        yield relation(
+            non_gaussianity.estimate(instance.problem, A), most, "J, against the source's"
+        )
 
 
-@unsupervised_recovery.for_all(kah(m=(1, 2)), instances=OPTIMISED)
+@unsupervised_recovery.for_all(kah(m=(1, 2)), instances=OPTIMISED, unless=at_chance)
 @needs_rank.counterexample(with_source(TRIANGLE, np.eye(2), m=1))
 @needs_rank.search(hog(n=3, surplus=(None, -1)), deep_only=True)
 def negentropy_optima_are_bayes_optimal(instance):
-    return optima_are_bayes_optimal(non_gaussianity, instance, starts=2)
+    return bayes_optimality(
+        non_gaussianity, instance.problem, instance.source, instance.m, starts=2
+    )

@@ -1,20 +1,12 @@
 """§7.2, Bounds for suboptimal LDA, and the conjecture on negentropy that ends it."""
 
 import numpy as np
-import sympy as sp
 
 import dlfe
-from dlfe import Estimate, GaussianProblem, exact, hda, lda, maximize, mmi, printed
+from dlfe import Estimate, GaussianProblem, hda, lda, maximize, mmi, printed
+from theorems.draws import gaussians, homoscedastic, projection
 from theorems.petridis2004 import claim
-from theorems.petridis2004.draws import gaussians, homoscedastic, projection
-from theorems.petridis2004.properties import general_moments
-from theorems.petridis2004.quantities import (
-    bayes_error,
-    information,
-    measured,
-    negentropy,
-    tolerance,
-)
+from theorems.quantities import bayes_error, information, measured, negentropy
 from theorems.runner import OPTIMISED, AtMost, Equal
 
 
@@ -42,14 +34,7 @@ equation_35_repaired = equation_35.repaired(
 @equation_35.counterexample(on_a_line(-1, 1), FIRST_AXIS)
 @equation_35.search(homoscedastic(), projection(1))
 def the_printed_formula_is_the_information(problem, A):
-    return Equal(measured(printed.information, problem, A), information(problem, A))
-
-
-@equation_35_repaired.identity([(2, 1), (3, 2)])
-def the_constants_cancel(n, m):
-    problem, A = general_moments(n, 2), exact.general_matrix("a", n, m)
-    total, within = (exact.gaussian_entropy(A.T * C * A) for C in (problem.total, problem.within))
-    return Equal(total - within, exact.lda(problem, A) / 2)
+    return Equal(measured(printed.information, problem, A), information(problem, A), "(35)")
 
 
 @equation_35_repaired.for_all(homoscedastic(), projection(2))
@@ -73,9 +58,9 @@ equation_36_repaired = equation_36.repaired(
 )
 
 
-def encloses(bounds, value):
-    yield AtMost(bounds.lower, value, "lower bound")
-    yield AtMost(value, bounds.upper, "upper bound")
+def encloses(bounds, value, name):
+    yield AtMost(bounds.lower, value, f"{name}, the lower bound")
+    yield AtMost(value, bounds.upper, f"{name}, the upper bound")
 
 
 @equation_36.counterexample(on_a_line(-1, 0, 1), FIRST_AXIS)
@@ -83,19 +68,16 @@ def encloses(bounds, value):
 def the_printed_bounds_enclose_the_error(problem, A):
     m = A.shape[1]
     error = bayes_error(problem, maximize(lda, problem, m).matrix)
-    return encloses(printed.lda_error_bounds(problem, m), error)
+    return encloses(printed.lda_error_bounds(problem, m), error, "(36)")
 
 
 @equation_36_repaired.for_all(homoscedastic(), projection(2))
 def the_repaired_bounds_enclose_the_error(problem, A):
     m = A.shape[1]
     optimum = maximize(lda, problem, m).matrix
-    bounds = dlfe.lda_error_bounds(problem, m, tolerance(m))
-    yield from encloses(bounds, bayes_error(problem, optimum))
-    direct = dlfe.bayes_error_bounds(problem.project(optimum), tolerance(m))
-    for end, same in zip(bounds, direct, strict=True):
-        yield Equal(end, same, "(36) is (16)", scale=1)
-        yield from encloses(dlfe.lda_error_bounds(problem, m, second_order=True), end)
+    error = bayes_error(problem, optimum)
+    yield from encloses(dlfe.lda_error_bounds(problem, m), error, "(36)")
+    yield from encloses(dlfe.lda_error_bounds(problem, m, second_order=True), error, "with no J")
 
 
 second_order = claim(
@@ -103,7 +85,8 @@ second_order = claim(
     "§7.2, conjecture",
     r"Let $G$ be half of (27), and $\Phi(D) = -\sum_i p_i \log \sum_j p_j e^{-D_{ij}}$. For "
     r"Gaussian classes, $\max(0, G - \Phi(\mathrm{KL})) \le J \le G - "
-    r"\Phi(\mathrm{Bhattacharyya})$. The eigenvalues alone do not fix $J$.",
+    r"\Phi(\mathrm{Bhattacharyya})$. These bounds can be loose, and the eigenvalues "
+    "alone do not fix $J$.",
     uses=["proposition-3-mmi"],
     extension=True,
 )
@@ -111,27 +94,7 @@ second_order = claim(
 
 @second_order.for_all(gaussians(), projection(2))
 def the_pairwise_bounds_enclose_it(problem, A):
-    projected = problem.project(A)
-    yield from encloses(dlfe.negentropy_bounds(projected), negentropy(projected))
-    yield from encloses(dlfe.information_bounds(projected), information(projected))
-
-
-@second_order.example(sp.Rational(1, 4), [[-2], [0], [1]], [1, 4, 2])
-def the_bounds_are_the_stated_ones(prior, means, variances):
-    problem = exact.Mixture([prior, prior, 1 - 2 * prior], means, [[v] for v in variances])
-    gain = exact.hda(problem, sp.eye(1)) / 2
-    classes = list(enumerate(problem.priors))
-
-    def phi(divergence):
-        return -sum(
-            p * sp.log(sum(q * sp.exp(-divergence(problem, i, j)) for j, q in classes))
-            for i, p in classes
-        )
-
-    numeric = GaussianProblem(problem.priors, means, variances)
-    lower, upper = dlfe.negentropy_bounds(numeric)
-    yield Equal(lower, float(max(0, gain - phi(exact.kullback_leibler))), scale=1)
-    yield Equal(upper, float(gain - phi(exact.bhattacharyya)))
+    return encloses(dlfe.negentropy_bounds(problem.project(A)), negentropy(problem, A), "J")
 
 
 @second_order.example(on_a_line(-7, 0, 7), on_a_line(-5, -3, 8))

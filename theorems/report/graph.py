@@ -1,29 +1,30 @@
 """The graph of which claim uses which, as inline SVG."""
 
 import textwrap
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator
 from html import escape
 from itertools import accumulate
 
 from theorems.report.layout import Edge, Layout, connected_parts, lay_out
-from theorems.report.standing import repaired_steps, standing
-from theorems.runner.verdicts import Record
+from theorems.report.standing import Claims, repaired_steps, standing
 
 # In pixels, for the style sheet's 11px monospace font.
 CHARACTER, LINE, PADDING, GUTTER = 6.7, 13, 5, 58
 CHARACTERS_A_LINE = 16
 
 
-def graphs(claims: Mapping[str, Record]) -> Iterator[str]:
+def graphs(claims: Claims) -> Iterator[str]:
     """One picture for each connected part. Claims that use none and serve none are left out."""
-    uses = [(used, name) for name, claim in claims.items() for used in claim["uses"]]
+    # A claim that failed may be part of a circle, which has no layout.
+    sound = {name: claim for name, claim in claims.items() if standing(claim) != "failed"}
+    uses = [(used, name) for name, claim in sound.items() for used in claim["uses"]]
     repairs = [(claim["repairs"], name) for name, claim in claims.items() if claim["repairs"]]
     for edges in connected_parts(list(dict.fromkeys(uses + repairs))):
         yield _Picture(edges, claims).svg()
 
 
 class _Picture:
-    def __init__(self, edges: list[Edge], claims: Mapping[str, Record]) -> None:
+    def __init__(self, edges: list[Edge], claims: Claims) -> None:
         self.claims = claims
         self.lines = {
             name: textwrap.wrap(name, CHARACTERS_A_LINE) for edge in edges for name in edge

@@ -1,27 +1,26 @@
 """Where each claim stands in a run, and which repaired steps it rests on."""
 
 from collections.abc import Mapping
-from html import escape
+from typing import TypeAlias
 
-from theorems.runner.verdicts import Record
+from theorems.runner.records import ClaimRecord, is_partial
+from theorems.runner.table import is_erratum
+
+Claims: TypeAlias = Mapping[str, ClaimRecord]
 
 REPAIRED = "-repaired"
 
 
-def is_erratum(claim: Record) -> bool:
-    return claim["kind"] not in (None, "sharpness")
-
-
-def standing(claim: Record) -> str:
-    """Failed, erratum, sharpness, repair or holds: each is a class in the style sheet."""
+def standing(claim: ClaimRecord) -> str:
+    """Failed, partial, erratum, sharpness, repair or holds: each is a class in the style sheet."""
     if not claim["as_recorded"]:
-        return "failed"
+        return "partial" if is_partial(claim) else "failed"
     if claim["kind"]:
         return "erratum" if is_erratum(claim) else "sharpness"
     return "repair" if claim["repairs"] else "holds"
 
 
-def repaired_steps(claim: Record, claims: Mapping[str, Record]) -> list[str]:
+def repaired_steps(claim: ClaimRecord, claims: Claims) -> list[str]:
     """The repairs and errata that a conclusion uses, directly or through other claims."""
     if claim["kind"]:
         return []
@@ -37,9 +36,3 @@ def repaired_steps(claim: Record, claims: Mapping[str, Record]) -> list[str]:
         for name in reached
         if name.endswith(REPAIRED) or (name in claims and is_erratum(claims[name]))
     )
-
-
-def link(name: str, claims: Mapping[str, Record]) -> str:
-    """A claim's id, which leads to its entry if the run has one."""
-    code = f"<code>{escape(name)}</code>"
-    return f'<a href="#claim-{escape(name)}">{code}</a>' if name in claims else code

@@ -1,6 +1,7 @@
 """The runner: it owns tolerances, counts, margins and messages, so that claims need not."""
 
 from theorems.runner.claim import Claim
+from theorems.runner.paper import Figure, Paper
 from theorems.runner.profile import OPTIMISED, by_profile
 from theorems.runner.relations import AtMost, Equal, Holds, Less, Relation, Undecided
 
@@ -9,8 +10,10 @@ __all__ = [
     "AtMost",
     "Claim",
     "Equal",
+    "Figure",
     "Holds",
     "Less",
+    "Paper",
     "Relation",
     "Undecided",
     "by_profile",

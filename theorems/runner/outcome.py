@@ -1,12 +1,12 @@
 """Run one check, and say what it showed."""
 
 import zlib
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
 
 from theorems.runner.claim import Check
-from theorems.runner.relations import Verdict
-from theorems.runner.trials import Trials, explore
+from theorems.runner.records import CheckRecord, margin_record
+from theorems.runner.relations import Relation, Relations, Undecided, Verdict
+from theorems.runner.trials import Trials, explore, name_of
 
 
 @dataclass(frozen=True)
@@ -16,30 +16,36 @@ class Outcome:
     verdict: Verdict
     message: str
 
-    def record(self) -> dict[str, Any]:
-        """In built-in types alone, which is all that pytest-xdist can carry."""
+    def record(self) -> CheckRecord:
         check, trials = self.check, self.trials
         return {
-            "name": check.property.__name__,
+            "name": name_of(check.property),
             "method": check.method,
             "evidence": check.evidence,
             "verdict": self.verdict,
             "instances": trials.conclusive,
             "inconclusive": trials.inconclusive,
             "sizes": _sizes(check),
-            "worst_margin": trials.worst and asdict(trials.worst),
+            "spread": _spread(trials) if check.method == "for all" else {},
+            "worst_margin": margin_record(trials.worst),
             "detail": self.message,
         }
 
 
 def run_check(check: Check, *, name: str, seed: int, shrink_steps: int) -> Outcome:
     """The seed is mixed with the name, so that a check's instances depend on no other check."""
+
+    def where_it_counts(*arguments: object) -> Relations:
+        if check.unless and check.unless(arguments[0]):
+            return Undecided(name_of(check.unless).replace("_", " "))
+        return check.property(*arguments)
+
     if check.strategy is None:
         trials = Trials(check.property)
         any(trials.run(case) for case in check.cases)
     else:
         trials = explore(
-            check.property,
+            where_it_counts,
             check.strategy,
             wanted=check.wanted,
             seed=(seed << 32) + zlib.crc32(name.encode()),
@@ -52,8 +58,11 @@ def _conclusion(check: Check, trials: Trials) -> tuple[Verdict, str]:
     if trials.used_floats and check.evidence != "numeric":
         return "inconclusive", f"the evidence is called {check.evidence}, but compares floats"
     if trials.failure:
-        raised = isinstance(trials.failure.cause, Exception)
-        return "inconclusive" if raised else "refuted", str(trials.failure)
+        violated = isinstance(trials.failure.cause, Relation)
+        return (
+            "refuted" if violated else "inconclusive",
+            f"{name_of(check.property)}: {trials.failure}",
+        )
     wanted = check.wanted or len(check.cases)
     if trials.conclusive < wanted:
         return "inconclusive", (
@@ -63,8 +72,18 @@ def _conclusion(check: Check, trials: Trials) -> tuple[Verdict, str]:
     return "holds", ""
 
 
-def _sizes(check: Check) -> list[list[Any]]:
+def _sizes(check: Check) -> list[list[int | tuple[int, ...]]]:
     """The sizes at which an identity is proved. An argument that is no size is left out."""
-    cases = check.cases if check.method == "identity" else ()
+    cases = check.cases if check.method in ("identity", "step") else ()
     sizes = ([size for size in case if isinstance(size, int | tuple)] for case in cases)
     return [case for case in sizes if case]
+
+
+def _spread(trials: Trials) -> dict[str, dict[str, int]]:
+    def order(facet: tuple[str, str]) -> tuple[str, str]:
+        return facet[0].lower(), facet[1].partition(" ")[0].zfill(9)
+
+    spread: dict[str, dict[str, int]] = {}
+    for name, value in sorted(trials.spread, key=order):
+        spread.setdefault(name, {})[value] = trials.spread[name, value]
+    return spread

@@ -20,4 +20,6 @@ def register_deep_profile() -> None:
 
 def by_profile(default: T, *, deep: T) -> T:
     """`deep` under `--hypothesis-profile=deep`, otherwise `default`."""
-    return deep if settings.get_current_profile_name() == "deep" else default
+    # Hypothesis's other options derive a profile, such as "deep-with-verbose-verbosity".
+    name = settings.get_current_profile_name().partition("-with-")[0]
+    return deep if name == "deep" else default

@@ -42,6 +42,8 @@ class Margin:
 class Judgement:
     verdict: Verdict
     margin: Margin | None = None
+    # Whether a weak inequality holds with equality, as far as the errors can tell.
+    attained: bool = False
 
 
 class Relation(ABC):
@@ -64,7 +66,7 @@ class Holds(Relation):
         return Judgement("holds" if self.truth else "refuted")
 
     def __str__(self) -> str:
-        return f"{self.note}: {bool(self.truth)}"
+        return self.note
 
 
 @dataclass(frozen=True)
@@ -97,7 +99,7 @@ class Comparison(Relation):
 
     def judge(self) -> Judgement:
         if _is_exact(self.left) and _is_exact(self.right) and not self.error:
-            return Judgement(self._exact_verdict())
+            return self._judge_exactly()
         (left, left_error), (right, right_error) = _numeric(self.left), _numeric(self.right)
         if left.ndim and right.ndim and left.shape != right.shape:
             return Judgement("refuted")
@@ -113,19 +115,22 @@ class Comparison(Relation):
             clear = margin.tolerance <= CONCLUSIVE_SHARE * size
         else:
             clear = margin.excess < -margin.tolerance
-        return Judgement("holds" if clear else "inconclusive", margin)
+        attained = len(self.signs) > 1 and margin.excess >= -margin.tolerance
+        return Judgement("holds" if clear else "inconclusive", margin, attained)
 
-    def _exact_verdict(self) -> Verdict:
+    def _judge_exactly(self) -> Judgement:
         left, right = np.asarray(self.left, dtype=object), np.asarray(self.right, dtype=object)
         if left.ndim and right.ndim and left.shape != right.shape:
-            return "refuted"
+            return Judgement("refuted")
         possible = [_possible_signs(gap) for gap in np.asarray(left - right, dtype=object).flat]
         if any(not signs & self.signs for signs in possible):
-            return "refuted"
-        return "holds" if all(signs <= self.signs for signs in possible) else "inconclusive"
+            return Judgement("refuted")
+        if all(signs <= self.signs for signs in possible):
+            return Judgement("holds", attained=len(self.signs) > 1 and {0} in possible)
+        return Judgement("inconclusive")
 
     def __str__(self) -> str:
-        sides = f"{self.left} {self.symbol} {self.right}"
+        sides = " ".join(f"{self.left} {self.symbol} {self.right}".split())
         return f"{self.note}: {sides}" if self.note else sides
 
 
@@ -134,7 +139,7 @@ class Equal(Comparison):
 
 
 class AtMost(Comparison):
-    symbol, signs = "≤", frozenset({-1, 0})
+    symbol, signs = "<=", frozenset({-1, 0})
 
 
 class Less(Comparison):

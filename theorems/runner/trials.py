@@ -2,10 +2,12 @@
 
 import contextlib
 import hashlib
-from collections.abc import Callable
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from types import FunctionType
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import hypothesis
 import numpy as np
@@ -13,9 +15,10 @@ from hypothesis.strategies import SearchStrategy
 
 from dlfe import ToleranceError
 from theorems.runner.relations import Margin, Relation, Relations, Verdict
+from theorems.runner.spread import Facet, facets_of
 
 Property: TypeAlias = Callable[..., Relations]
-Arguments: TypeAlias = tuple[Any, ...]
+Arguments: TypeAlias = tuple[object, ...]
 
 # Draws allowed for each instance wanted. Duplicates and inconclusive instances use them up.
 DRAWS_PER_INSTANCE = 10
@@ -26,11 +29,11 @@ class Failure:
     """An instance, with the relation that it violates or the exception that it raises."""
 
     arguments: Arguments
-    cause: Relation | Exception
+    cause: Relation | BaseException
 
     def __str__(self) -> str:
         shown = "\n".join(f"  {_shown(argument)}" for argument in self.arguments)
-        cause = repr(self.cause) if isinstance(self.cause, Exception) else f"not so: {self.cause}"
+        cause = f"not so: {self.cause}" if isinstance(self.cause, Relation) else repr(self.cause)
         return f"{cause}\non\n{shown}" if shown else cause
 
 
@@ -45,6 +48,8 @@ class Trials:
     failure: Failure | None = None
     last_doubt: str = ""
     used_floats: bool = False
+    # How many of the conclusive instances had each value of each facet.
+    spread: Counter[Facet] = field(default_factory=Counter)
     _seen: dict[bytes, bool] = field(default_factory=dict, repr=False)
 
     def run(self, arguments: Arguments) -> bool:
@@ -54,21 +59,25 @@ class Trials:
             # The steps of shrinking are variations on one instance, so they are not counted.
             counts = self.failure is None
             try:
-                verdict = self._judge(arguments)
+                facets = facets_of(arguments)
+                verdict = self._judge(arguments, facets)
+                self.spread.update(facets if counts and verdict != "inconclusive" else ())
             except ToleranceError as refusal:
                 self.last_doubt, verdict = str(refusal), "inconclusive"
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 self.failure, verdict = Failure(arguments, error), "refuted"
             self._seen[key] = verdict == "refuted"
             self.inconclusive += counts and verdict == "inconclusive"
             self.conclusive += counts and verdict != "inconclusive"
         return self._seen[key]
 
-    def _judge(self, arguments: Arguments) -> Verdict:
+    def _judge(self, arguments: Arguments, facets: set[Facet]) -> Verdict:
         result = self.property(*arguments)
         verdicts = set()
-        for relation in [result] if isinstance(result, Relation) else result:
-            judgement = relation.judge()
+        for relation in result if isinstance(result, Iterable) else [result]:
+            judgement = check_relation(relation).judge()
+            if judgement.attained:
+                facets.add(("bound", "attained"))
             verdicts.add(judgement.verdict)
             self.used_floats |= judgement.margin is not None
             if judgement.verdict == "inconclusive":
@@ -85,11 +94,32 @@ def worst_of(*margins: Margin | None) -> Margin | None:
     return max(filter(None, margins), key=lambda margin: margin.severity, default=None)
 
 
-def _shown(argument: Any) -> str:
-    """NumPy's own repr is slow and rounds, and a function's has an address that varies."""
+def check_relation(relation: object) -> Relation:
+    if not isinstance(relation, Relation):
+        raise TypeError(
+            "a property must return or yield relations, such as Equal(left, right) or "
+            f"Holds(truth, note), but gave {relation!r}"
+        )
+    return relation
+
+
+def name_of(function: object) -> str:
+    return getattr(function, "__name__", type(function).__name__)
+
+
+def _shown(argument: object) -> str:
+    """Text that tells instances apart. NumPy's repr rounds, and a plain object's is an address."""
     if isinstance(argument, FunctionType):
-        return argument.__name__
-    return repr(argument.tolist() if isinstance(argument, np.ndarray) else argument)
+        return name_of(argument)
+    if isinstance(argument, np.ndarray):
+        return repr(argument.tolist())
+    if isinstance(argument, tuple | list):
+        return f"[{', '.join(map(_shown, argument))}]"
+    if type(argument).__repr__ is object.__repr__ and hasattr(argument, "__dict__"):
+        fields = ", ".join(f"{name}={_shown(value)}" for name, value in vars(argument).items())
+        return f"{type(argument).__name__}({fields})"
+    with np.printoptions(threshold=sys.maxsize, floatmode="unique"):
+        return repr(argument)
 
 
 def _fingerprint(arguments: Arguments) -> bytes:

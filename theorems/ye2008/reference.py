@@ -1,4 +1,4 @@
-"""What the claims compare `dlfe.ye` with, and how closely. None of it is computed by `dlfe.ye`."""
+"""The ranks, spectra and rounding of an integer data set. None of it is computed by `dlfe.ye`."""
 
 from collections.abc import Sequence
 
@@ -45,6 +45,12 @@ def exactly(data: Dataset) -> ExactDataset:
 
 def floats(matrix: sp.Matrix) -> Array:
     return np.array(matrix.tolist(), dtype=float).reshape(matrix.shape)
+
+
+def null_part(matrix: sp.Matrix, entries: Array) -> sp.Matrix:
+    """A rational (d, ℓ) matrix that the given one sends to 0, from the first rows of `entries`."""
+    basis = matrix.to_DM().to_field().nullspace(divide_last=True).to_Matrix().T
+    return basis * sp.Matrix(entries)[: basis.cols, :]
 
 
 def labelled(points: sp.Matrix, sizes: Sequence[int]) -> ExactDataset:

@@ -6,71 +6,62 @@ from hypothesis import strategies as st
 
 from dlfe import ye
 from dlfe.exact.ye import loog_member, pseudo_inverse, rank
-from strategies.datasets import datasets_with_matrices
-from theorems.runner import AtMost, Equal, Holds, Less, Undecided
-from theorems.ye2008 import claim
-from theorems.ye2008.instances import (
-    ANY_MEMBERS,
-    DATA_WITH_MATRIX,
-    SINGULAR_DATA,
-    SINGULAR_MEMBERS,
-    in_both_families,
-    null_part,
-)
-from theorems.ye2008.reference import Reference, exactly
+from theorems.draws import datasets, datasets_with_matrices, members
+from theorems.runner import Equal, Less, Undecided
+from theorems.ye2008 import LOOG, claim
+from theorems.ye2008.reference import Reference, exactly, floats, null_part
 
 optimal = claim(
     "ye-families-optimal",
     "§2",
-    "Every member of Loog's family and of Ye's maximises (1).",
+    r"For $\ell \le r$, every member of Loog's family and of Ye's maximises (1).",
     uses=["ye-criterion"],
 )
-
-
-def reaches_the_maximum(member, G):
-    """An error δ in the whitened data moves each of ℓ eigenvalues by δ.
-
-    The features are orthonormal ones times Z. They err by δ‖Z‖, and by ‖Y‖ times the spread of
-    the data along the computed U₂, which is δ times their least spread along U₁.
-    """
-    reference, width = Reference(member.data), len(member.Z)
-    leak = np.sqrt(reference.total_eigenvalues[-1]) * np.linalg.norm(member.Y)
-    amplification = np.linalg.cond(member.Z) + leak / np.linalg.svdvals(member.Z)[-1]
-    error = width * reference.relative_error * amplification
-    return Equal(ye.criterion(member.data, G), reference.maximum(width), error=error, scale=1)
-
-
-@optimal.for_all(ANY_MEMBERS)
-def both_families_reach_the_maximum(member):
-    for G in in_both_families(member):
-        yield reaches_the_maximum(member, G)
-
-
-def rational_maximiser(exact):
-    """A basis of the range of S_t⁺S_b, which the eigenvectors of nonzero eigenvalue span."""
-    product = (pseudo_inverse(exact.total) * exact.between).to_DM()
-    return product.to_field().columnspace().to_Matrix()
-
-
-@optimal.for_all(DATA_WITH_MATRIX, evidence="exact")
-def with_as_many_features_as_the_rank(instance):
-    """With ℓ = q, members are rational though U is not: U₁ΛZ is any basis of that range."""
-    data, (entries,) = instance
-    exact = exactly(data)
-    G = rational_maximiser(exact)
-    G += null_part(exact, np.resize(entries, G.shape))
-    return Equal(exact.criterion(G), exact.upper_bound())
-
-
 transpose = claim(
     "loog-transpose",
-    "§2; Loog (2007), (3)",
+    "§2, (3)",
     r"Every $U^\top [\Lambda Z; Y]$ maximises (1), as Loog prints the family.",
+    paper=LOOG,
     kind="misprint",
 )
 transpose_repaired = transpose.repaired(
     r"Every $U [\Lambda Z; Y]$ maximises (1), as Ye corrects it.", uses=["ye-families-optimal"]
 )
+
+
+@optimal.for_all(members(), st.sampled_from(["loog", "ye"]))
+@transpose.search(members(singular=True), st.just("loog as printed"))
+@transpose_repaired.for_all(members(singular=True), st.just("loog"))
+def a_member_reaches_the_maximum(member, family):
+    data, Z, Y = member
+    families, reference = ye.Families(ye.whiten(data)), Reference(data)
+    Lambda, U = families.reduced_solution(len(Z)), families.basis
+    G = {
+        "loog": U @ np.vstack([Lambda @ Z, Y]),
+        "ye": U @ np.vstack([Lambda @ Z, 0 * Y]),
+        "loog as printed": U.T @ np.vstack([Lambda @ Z, Y]),
+    }[family]
+    # An error δ in the whitened data moves each of ℓ eigenvalues by δ. The features are orthonormal
+    # ones times Z. They err by δ‖Z‖, and by ‖Y‖ times the spread of the data along the computed U₂,
+    # which is δ times their least spread along U₁.
+    leak = np.sqrt(reference.total_eigenvalues[-1]) * np.linalg.norm(Y)
+    amplification = np.linalg.cond(Z) + leak / np.linalg.svdvals(Z)[-1]
+    error = len(Z) * reference.relative_error * amplification
+    maximum = reference.maximum(len(Z))
+    return Equal(ye.criterion(data, G), maximum, "(1), and its maximum", error=error, scale=1)
+
+
+@optimal.for_all(datasets_with_matrices(), evidence="exact")
+def with_as_many_features_as_the_rank(instance):
+    """With ℓ = q, members are rational though U is not: U₁ΛZ is any basis of range S_t⁺S_b."""
+    data, (entries,) = instance
+    exact = exactly(data)
+    G = (pseudo_inverse(exact.total) * exact.between).to_DM().to_field().columnspace().to_Matrix()
+    if not G.cols:
+        return Undecided("the class means coincide")
+    G += null_part(exact.total, np.resize(entries, G.shape))
+    return Equal(exact.criterion(G), exact.upper_bound(), "(1), and its maximum")
+
 
 TWO_POINTS = ye.Dataset([[0, 0, 0], [0, 1, 0]], [0, 1])
 CYCLIC = sp.Matrix([[0, 0, 1], [1, 0, 0], [0, 1, 0]])
@@ -82,99 +73,87 @@ def on_two_points(data, U, transposed):
     exact = exactly(data)
     assert U.T * exact.total * U == sp.diag(sp.S.Half, 0, 0), "U must diagonalise S_t"
     G = loog_member(U.T if transposed else U, sp.eye(1), sp.eye(1), sp.zeros(2, 1))
-    return Equal(exact.criterion(G), exact.upper_bound())
-
-
-@transpose.search(SINGULAR_MEMBERS)
-def the_printed_family_reaches_the_maximum(member):
-    families = ye.Families(ye.whiten(member.data))
-    Lambda = families.reduced_solution(len(member.Z))
-    return reaches_the_maximum(member, families.loog_as_printed(Lambda, member.Z, member.Y))
-
-
-@transpose_repaired.for_all(SINGULAR_MEMBERS)
-def the_corrected_family_reaches_the_maximum(member):
-    data, Z, Y = member
-    families, error = ye.Families(ye.whiten(data)), Reference(data).relative_error
-    U, Lambda = families.basis, families.reduced_solution(len(Z))
-    G = families.loog(Lambda, Z, Y)
-    yield reaches_the_maximum(member, G)
-
-    stacked = np.vstack([Lambda @ Z, Y])
-    error *= np.linalg.norm(stacked)
-    yield Equal(U.T @ G, stacked, "Ye's form", error=error)
-    yield Equal(U @ families.loog_as_printed(Lambda, Z, Y), stacked, "Loog's form", error=error)
+    return Equal(exact.criterion(G), exact.upper_bound(), "(1), and its maximum")
 
 
 completeness = claim(
     "loog-completeness",
     "§2",
-    r"For every $\ell \le r$, Loog's family, built on one maximiser $\Lambda$ of $F_0$, holds "
-    "every maximiser of (1).",
-    uses=["ye-families-optimal"],
-    kind="missing hypothesis",
-)
-completeness_repaired = completeness.repaired(
-    r"For $\ell \le q$, Loog's family holds every maximiser of (1), with $\Lambda$ ranging over "
-    "all maximisers of $F_0$.",
+    r"In Loog's setting, where $\ell \le q$ and $\Lambda$ is any maximiser of $F_0$, his family "
+    "holds every maximiser of (1).",
+    paper=LOOG,
     uses=["ye-criterion"],
 )
-
-
-@completeness.counterexample(
-    ye.Dataset([[0, 1, 0], [0, -1, 0], [1, 0, 0]], [0, 0, 1]),
-    sp.Matrix([[1, 0], [0, 0], [0, 1]]),
-    evidence="exact",
+needs_rank = completeness.needs(
+    "rank", r"For every $\ell \le r$, Loog's family holds every maximiser of (1)."
 )
-def a_maximiser_has_a_full_rank_top(data, G):
-    """In every member, U₁ᵀG = ΛZ has rank ℓ, since F₀(Λ) inverts ΛᵀΣ_rΛ."""
-    exact = exactly(data)
-    if not rank(G) == G.cols <= rank(exact.total) or exact.criterion(G) != exact.upper_bound():
-        return Undecided("G is no maximiser of full rank with ℓ ≤ r")
-    return Equal(rank(exact.total * G), G.cols, "rank U₁ᵀG")
+
+THREE_POINTS = ye.Dataset([[0, 1, 0], [0, -1, 0], [1, 0, 0]], [0, 0, 1])
 
 
-@completeness.search(datasets_with_matrices(1, singular=True, max_size=4), evidence="exact")
-def a_widened_maximiser_has_a_full_rank_top(instance):
-    data, (extra,) = instance
-    G = rational_maximiser(exactly(data)).row_join(sp.Matrix(extra[:, 0]))
-    return a_maximiser_has_a_full_rank_top(data, G)
-
-
-@completeness_repaired.for_all(DATA_WITH_MATRIX)
-def every_maximiser_is_a_member(instance):
-    """Split G as U[X; Y]. A singular X falls short, and any other X has F₀(X) = (1)."""
+def more_features_than_q(instance):
     data, (entries,) = instance
-    reference, families = Reference(data), ye.Families(ye.whiten(data))
-    width = min(entries.shape[1], reference.q)
-    if width == 0:
-        yield Undecided("no ℓ is at most q")
-        return
-    error, maximum = width * reference.relative_error, reference.maximum(width)
-    U1, U2 = families.range_basis, families.null_basis
-    entries = entries[:, :width]
-
-    for G in (entries, ye.ulda(data, width) + U2 @ U2.T @ entries):
-        X, Y = U1.T @ G, U2.T @ G
-        value = ye.criterion(data, G)
-        if G is entries and rank(sp.Matrix((data.points - data.points[0]).astype(int) @ G)) < width:
-            yield Less(value, maximum, "a singular X is no maximiser", error=error)
-            continue
-        amplified = error * np.linalg.norm(G) / np.linalg.svdvals(X)[-1]
-        yield Equal(families.loog(X, np.eye(width), Y), G, error=error * np.linalg.norm(G))
-        yield Equal(families.reduced_criterion(X), value, "F₀ = (1)", error=amplified, scale=1)
-        yield AtMost(value, maximum, error=amplified, scale=1)
-    yield Equal(value, maximum, "the second G is a maximiser", error=amplified)
+    return entries.shape[1] > Reference(data).q
 
 
-@completeness.counterexample(ye.Dataset(np.eye(3), [0, 1, 2]), 1)
-@completeness.search(SINGULAR_DATA, st.integers(1, 3))
-def maximisers_share_one_span(data, width):
-    """The family is built on one Λ, so it is complete only if ΛZ gives all maximisers of F₀."""
-    reference, families = Reference(data), ye.Families(ye.whiten(data))
-    if width >= reference.q:
-        return Undecided("there is no further eigenvector of nonzero eigenvalue")
-    vectors = families.reduced_solution(width + 1)
-    Lambda, rival = vectors[:, :-1], np.delete(vectors, -2, axis=1)
-    shortfall = families.reduced_criterion(Lambda) - families.reduced_criterion(rival)
-    return Holds(shortfall > width * reference.relative_error, "another span scores lower")
+@completeness.for_all(
+    datasets_with_matrices(singular=True), evidence="exact", unless=more_features_than_q
+)
+@needs_rank.counterexample((THREE_POINTS, np.eye(3, 2, dtype=int)[None]), evidence="exact")
+@needs_rank.search(datasets_with_matrices(singular=True, max_size=4), evidence="exact")
+def a_maximiser_has_a_top_of_full_rank(instance):
+    """In every member, U₁ᵀG = ΛZ has rank ℓ, since F₀ inverts ΛᵀΣ_rΛ.
+
+    The maximisers come from no family: they are features that are constant within each class.
+    """
+    data, (entries,) = instance
+    exact = exactly(data)
+    G = null_part(exact.within, entries)
+    if not rank(G) == G.cols <= rank(exact.total):
+        return Undecided("G is not of full rank with ℓ ≤ r")
+    # No eigenvalue of S_t⁺S_b is above 1.
+    if exact.criterion(G) != min(G.cols, exact.upper_bound()):
+        return Undecided("G is not known to be a maximiser")
+    return Equal(rank(exact.total * G), G.cols, "the rank of U₁ᵀG, and ℓ")
+
+
+@completeness.for_all(datasets_with_matrices(), st.booleans(), unless=more_features_than_q)
+def a_matrix_falls_short_as_far_as_its_top_does(instance, constant_in_each_class):
+    """So G = U[X; Y] maximises (1) only if X maximises F₀, and then it is a member with Λ = X."""
+    data, (entries,) = instance
+    exact, reference, families = exactly(data), Reference(data), ye.Families(ye.whiten(data))
+    G = null_part(exact.within, entries) if constant_in_each_class else sp.Matrix(entries)
+    shortfall = reference.maximum(G.cols) - float(exact.criterion(G))
+    error = G.cols * reference.relative_error
+    if rank(exact.total * G) < G.cols:
+        return Less(0.0, shortfall, "a singular X is no maximiser", error=error)
+    X, F0 = families.range_basis.T @ floats(G), families.reduced_criterion
+    error *= 1 + np.linalg.norm(floats(G)) / np.linalg.svdvals(X)[-1]
+    of_the_top = F0(families.reduced_solution(G.cols)) - F0(X)
+    return Equal(of_the_top, shortfall, "the shortfalls in F₀ and in (1)", error=error, scale=1)
+
+
+ulda_and_olda = claim(
+    "ye-ulda-olda",
+    "§2",
+    r"Ye's family has a member with $G^\top S_t G = I$ (ULDA) and one with $G^\top G = I$ (OLDA).",
+    uses=["ye-families-optimal"],
+    extension=True,
+)
+
+
+def equal_means(data):
+    return Reference(data).q == 0
+
+
+@ulda_and_olda.for_all(datasets(), st.integers(1, 4), unless=equal_means)
+def both_are_members_with_their_constraints(data, width):
+    reference = Reference(data)
+    # Eigenvalues within the whitening's resolution count as tied, and their vectors may mix.
+    error, width = 4 * reference.q * reference.relative_error, min(width, reference.q)
+    ulda, olda = ye.ulda(data, width), ye.olda(data, width)
+    yield Equal(ulda.T @ data.total @ ulda, np.eye(width), "GᵀS_tG", error=error)
+    yield Equal(olda.T @ olda, np.eye(width), "GᵀG", error=error)
+    for G in (ulda, olda):
+        yield Equal(ye.criterion(data, G), reference.maximum(width), "(1)", error=error)
+        yield Equal(reference.range_projector @ G, G, "Y = 0", error=error * np.linalg.norm(G))

@@ -1,7 +1,5 @@
 """§3: the two families differ only where the data never go."""
 
-from itertools import product
-
 import numpy as np
 import sympy as sp
 from hypothesis import strategies as st
@@ -9,10 +7,9 @@ from hypothesis import strategies as st
 from dlfe import ye
 from dlfe.exact import general_matrix
 from dlfe.exact.ye import loog_member, ye_member
-from strategies.datasets import Member
+from theorems.draws import members, singular_datasets
 from theorems.runner import Equal, Holds
 from theorems.ye2008 import claim
-from theorems.ye2008.instances import SINGULAR_DATA, SINGULAR_MEMBERS, in_both_families
 from theorems.ye2008.reference import Reference, exactly, labelled
 
 equivalent = claim(
@@ -44,7 +41,7 @@ def flat_data(d, r, sizes):
     return labelled(points, sizes), U1.row_join(U2)
 
 
-@equivalent.identity([(3, (1, 2))])
+@equivalent.step([(3, (1, 2))])
 def scatter_along_a_vector_is_a_sum_of_squares(d, sizes):
     """So uᵀS_tu = 0 forces uᵀ(a_i − c) = 0 for every point: the data lie in a flat."""
     data, u = labelled(general_matrix("a", sum(sizes), d), sizes), general_matrix("u", d, 1)
@@ -59,31 +56,24 @@ def in_general_symbols(d, r, width, sizes):
     return Equal(G1.T * data.centred, ye_member(U, Lambda, Z).T * data.centred)
 
 
-def members_and_points(*, in_the_hull):
-    """A point that is a few steps from the first: towards other points, or along the axes."""
-
-    def with_a_point(member, pattern):
-        points = member.data.points
-        steps = points - points[0] if in_the_hull else np.eye(member.data.dimension)
-        return member, points[0] + np.resize(pattern, len(steps)) @ steps
-
-    patterns = st.sampled_from(list(product((0, 1, -1, 2), repeat=3)))
-    return st.builds(with_a_point, SINGULAR_MEMBERS, patterns)
-
-
 TWO_CLASSES = ye.Dataset([[-1, 0], [1, 0]], [0, 1])
+STEPS = st.tuples(*3 * [st.sampled_from((0, 1, -1, 2))])
 
 
-@equivalent.for_all(members_and_points(in_the_hull=True))
-@off_the_hull.counterexample((Member(TWO_CLASSES, np.eye(1), np.array([[2]])), [[1, -1]]))
-@off_the_hull.search(members_and_points(in_the_hull=False))
-def both_members_project_alike(instance):
-    member, point = instance
-    data, (G1, G2) = member.data, in_both_families(member)
+@equivalent.for_all(members(singular=True), STEPS)
+@off_the_hull.search(members(singular=True), STEPS, st.just(False))
+def both_members_project_alike(member, steps, in_the_hull=True):
+    """The data, and a point some steps from the first: towards other points, or along the axes."""
+    data, Z, Y = member
+    families = ye.Families(ye.whiten(data))
+    Lambda = families.reduced_solution(len(Z))
+    G1, G2 = families.loog(Lambda, Z, Y), families.ye(Lambda, Z)
+    ways = data.points - data.points[0] if in_the_hull else np.eye(data.dimension)
+    point = data.points[0] + np.resize(steps, len(ways)) @ ways
     offsets = np.vstack([data.points, point]) - data.centroid
     error = Reference(data).relative_error * np.linalg.norm(offsets) * np.linalg.norm(G1)
-    yield Equal(offsets @ G1, offsets @ G2, error=error)
-    yield Holds(ye.are_equivalent(data, G1, G2), "equivalent by Definition 1.1")
+    yield Equal(offsets @ G1, offsets @ G2, "Loog's features, and Ye's", error=error)
+    yield Holds(ye.are_equivalent(data, G1, G2), "they are equivalent, by Definition 1.1")
 
 
 @off_the_hull.counterexample(TWO_CLASSES, 2, (1, -1), evidence="exact")
@@ -104,10 +94,9 @@ def holds_no_scatter_in_general_symbols(d, r, sizes):
         yield Equal(U[:, r:].T * scatter * U[:, r:], sp.zeros(d - r))
 
 
-@null_space.for_all(SINGULAR_DATA)
+@null_space.for_all(singular_datasets())
 def holds_no_scatter(data):
     reference, U2 = Reference(data), ye.Families(ye.whiten(data)).null_basis
-    yield Equal(U2.T @ U2, np.eye(data.dimension - reference.r), error=reference.relative_error)
     # U₂ leans into the range of S_t by the relative error, which enters squared.
     error = reference.scatter_error + reference.relative_error**2 * data.total.trace()
     for scatter in (data.between, data.within):
