@@ -5,14 +5,15 @@ from numbers import Integral, Real
 from typing import Literal, Self, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import Tags
-from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from dlfe.arrays import Array, ArrayLike
+from dlfe.arrays import Array, ArrayLike, LabelsLike
+from dlfe.estimators.labels import plain_labels, sorted_classes
 from dlfe.ye import Dataset
-from dlfe.ye.dataset import blocks
+from dlfe.ye.dataset import blocks, feature_precision
 
 Amount: TypeAlias = float | Literal["auto"]
 
@@ -28,15 +29,20 @@ class Projection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
     def _directions(self, data: Dataset) -> Array:
         """The (n_features, n_components) matrix to project with."""
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def _checked(self, X: ArrayLike, y: LabelsLike) -> tuple[Dataset, NDArray]:
+        """The data, and their sorted classes."""
+        given = y if y is None else plain_labels(y)
+        # Dataset finds NaN and infinity in its own sums, which saves a pass over X.
+        points, labels = validate_data(
+            self, X, given, dtype=_FLOATS, ensure_all_finite=False, ensure_min_samples=2
+        )
+        classes = sorted_classes(labels)
+        return Dataset(points, labels, feature_precision(X)), classes
+
+    def fit(self, X: ArrayLike, y: LabelsLike) -> Self:
         """Learn the projection from the rows of X and their classes y."""
         check_n_components(self.n_components)
-        # Dataset finds NaN and infinity in its own sums, which saves a pass over X.
-        X, y = validate_data(
-            self, X, y, dtype=_FLOATS, ensure_all_finite=False, ensure_min_samples=2
-        )
-        classes = check_classes(y)
-        data = Dataset(X, y)
+        data, classes = self._checked(X, y)
         self.components_ = self._directions(data).T
         self.classes_, self.mean_ = classes, data.centroid
         self.n_components_ = self._n_features_out = len(self.components_)
@@ -65,21 +71,3 @@ def check_amount(value: Amount, name: str, largest: float) -> None:
     number = isinstance(value, Real) and np.isfinite(value) and 0 <= value <= largest
     if not number and value != "auto":
         raise ValueError(f"{name} is {value!r}; pass a number from 0 to {largest:g}, or 'auto'")
-
-
-def check_classes(y: ArrayLike) -> ArrayLike:
-    """The sorted classes of y."""
-    try:
-        classes = np.unique(np.asarray(y))
-    except TypeError:
-        raise ValueError(
-            "y mixes labels of different types, or has missing ones; make them all strings or "
-            "all integers"
-        ) from None
-    if type_of_target(classes[:20], input_name="y") == "unknown" or (
-        classes.dtype.kind == "f" and np.any(classes % 1)
-    ):
-        raise ValueError("Unknown label type: y must hold classes; pass integers or strings")
-    if len(classes) < 2:
-        raise ValueError("y has only one class; pass rows from at least two classes")
-    return classes

@@ -6,22 +6,22 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from dlfe.arrays import Array
-from dlfe.criteria import hda
 from dlfe.criteria.classical import log_ratio_and_gradient
 from dlfe.estimators.base import Amount, check_amount
 from dlfe.estimators.sample import Sample
-from dlfe.estimators.searched import RandomState, SearchedProjection
+from dlfe.estimators.searched import Coordinates, RandomState, SearchedProjection
+from dlfe.estimators.splits import held_out_rows
 from dlfe.estimators.starts import moment_contrasts
-from dlfe.problems import GaussianProblem
-from dlfe.solvers import maximize
 from dlfe.solvers.ascent import ascend
 
 # Never 1, which is LDA and would ignore the covariances. Ties go to the first.
 SHRINKAGES = (0.9, 0.7, 0.4, 0.1)
+# A class's own covariance is half trusted at this many rows for each direction.
+TRUSTED_ROWS = 2
 FOLDS = 3
 NEIGHBOURS = 10
 VALIDATION_ROWS = 6000
-STARTS = 8
+CLASS_STARTS = RANDOM_STARTS = 4
 
 
 class HDA(SearchedProjection):
@@ -38,10 +38,11 @@ class HDA(SearchedProjection):
         rank if it is smaller.
     shrinkage : float or "auto"
         How far each class's covariance moves towards the pooled one, from 0 to 1 (LDA). "auto"
-        takes the amount under which held-out rows have the most neighbours of their own class.
+        takes the amount under which held-out rows have the most neighbours of their own class,
+        and raises it if the classes have few rows.
     ridge : float or "auto"
-        Added to every covariance, as a share of the mean eigenvalue of the total one. "auto" is
-        cross-validated, and fades as the rows come to outnumber the features.
+        Added to every covariance, as a share of the mean eigenvalue of the total one. "auto" fades
+        as the rows come to outnumber the features.
     random_state : int, RandomState or None
         Decides the folds and the random starts. The default makes fits repeatable.
 
@@ -65,38 +66,52 @@ class HDA(SearchedProjection):
         self.ridge = ridge
         self.random_state = random_state
 
-    def _search(self, sample: Sample, m: int, rng: np.random.Generator) -> Array:
+    def _search(self, coordinates: Coordinates, m: int, rng: np.random.Generator) -> Array:
         check_amount(self.shrinkage, "shrinkage", 1)
+        sample = coordinates.sample
         if self.shrinkage == "auto":
             self.shrinkage_ = _cross_validated_shrinkage(sample, m, rng)
         else:
             self.shrinkage_ = self.shrinkage
-        problem = sample.problem(self.shrinkage_)
+        best = climb(sample, self.shrinkage_, _starts(sample, m, rng), 1e-10, 300)
         # Beyond the span of the means, shrinkage leaves (27) nearly flat. Climb on until rounding
         # has no say in where the search ends.
-        return _climb(
-            problem, maximize(hda, problem, m, rng, starts=STARTS).matrix[None], 1e-22, 3000
-        )
+        return climb(sample, self.shrinkage_, best[None], 1e-22, 3000)
 
 
-def _climb(problem: GaussianProblem, starts: Array, tol: float, rounds: int) -> Array:
-    objective = partial(log_ratio_and_gradient, problem.total, problem.priors, problem.covariances)
+def climb(sample: Sample, shrinkage: float, starts: Array, tol: float, rounds: int) -> Array:
+    """The best summit of (27), with each covariance moved towards the pooled one."""
+    if starts.shape[1] == starts.shape[2]:
+        return starts[0]
+    covariances = (1 - shrinkage) * sample.covariances + shrinkage * sample.within
+    total = sample.within + sample.between
+    objective = partial(log_ratio_and_gradient, total, sample.priors, covariances)
     return ascend(objective, starts, tol=tol, max_rounds=rounds)[0].matrix
 
 
+def cautious(shrinkage: float, sample: Sample) -> float:
+    """The shrinkage, raised towards 1 as the classes run short of rows."""
+    return 1 - (1 - shrinkage) / (1 + (TRUSTED_ROWS * len(sample.priors) * sample.load) ** 2)
+
+
+def _starts(sample: Sample, m: int, rng: np.random.Generator) -> Array:
+    """The contrasts, the directions in which the largest classes are narrowest, and chance."""
+    largest = np.argsort(-sample.priors, kind="stable")[:CLASS_STARTS]
+    narrow = np.linalg.eigh(sample.covariances[largest]).eigenvectors
+    chance = rng.standard_normal((RANDOM_STARTS, len(sample.within), m))
+    return np.concatenate([moment_contrasts(sample)[:, :, :m], narrow[:, :, :m], chance])
+
+
 def _cross_validated_shrinkage(sample: Sample, m: int, rng: np.random.Generator) -> float:
+    shrinkages = [cautious(shrinkage, sample) for shrinkage in SHRINKAGES]
     sample = sample.thinned(VALIDATION_ROWS, rng)
-    folds = sample.shuffled_places(rng) % FOLDS
-    # A class of one row is never held out.
-    folds[np.bincount(sample.labels)[sample.labels] == 1] = FOLDS
-    votes = np.zeros(len(SHRINKAGES))
-    for fold in np.unique(folds[folds < FOLDS]):
-        held_out = folds == fold
+    votes = np.zeros(len(shrinkages))
+    for held_out in held_out_rows(sample.labels, sample.originals, FOLDS, rng):
         training = sample.select(~held_out)
         starts = moment_contrasts(training)[:, :, :m]
         ranks = range(1, min(NEIGHBOURS, len(training.labels)) + 1)
-        for index, shrinkage in enumerate(SHRINKAGES):
-            A = training.standard_basis(_climb(training.problem(shrinkage), starts, 1e-7, 40))
+        for index, shrinkage in enumerate(shrinkages):
+            A = training.standard_basis(climb(training, shrinkage, starts, 1e-7, 40))
             _, neighbours = KDTree(training.rows @ A).query(sample.rows[held_out] @ A, ranks)
             votes[index] += np.sum(training.labels[neighbours] == sample.labels[held_out, None])
-    return SHRINKAGES[int(np.argmax(votes))]
+    return shrinkages[int(np.argmax(votes))]

@@ -20,12 +20,12 @@ DOUBT = 0.01
 class InformationBound:
     """The bound in nats, for (r, m) matrices. `shares` (c, N) splits each row over c components."""
 
-    def __init__(self, sample: Sample, shares: Array, m: int) -> None:
+    def __init__(self, sample: Sample, shares: Array, m: int, doubt: float = DOUBT) -> None:
         self._sample = sample
         self._entropy = -sample.priors @ np.log(sample.priors)
         count = len(shares) * len(sample.priors)
         self._blocks = [
-            _Block(rows, sample.labels[rows], shares[:, rows], sample.priors)
+            _Block(rows, sample.labels[rows], shares[:, rows], sample.priors, doubt)
             for rows in blocks(len(sample.rows), 4 * (count + (m + 1) ** 2))
         ]
 
@@ -69,7 +69,9 @@ class InformationBound:
 class _Block:
     """As many rows as fit in the cache together with their density under every component."""
 
-    def __init__(self, rows: slice, labels: Labels, shares: Array, priors: Array) -> None:
+    def __init__(
+        self, rows: slice, labels: Labels, shares: Array, priors: Array, doubt: float
+    ) -> None:
         per_class, size = shares.shape
         own = labels * per_class + np.arange(per_class)[:, None]
         entries = shares.T.ravel(), own.T.ravel(), per_class * np.arange(size + 1)
@@ -77,7 +79,7 @@ class _Block:
         self.shares = csc_array(entries, shape=(per_class * len(priors), size))
         self.transposed_shares = self.shares.T
         self._own = own * size + np.arange(size)  # in the flattened (components, rows) array
-        self._doubt = DOUBT * priors[labels]
+        self._trust, self._doubt = 1 - doubt, doubt * priors[labels]
 
     def log_posterior(self, q: Components, values: Array) -> tuple[float, Array]:
         """Σ log q(own class | z) and its slopes in the forms' `values`, which it overwrites."""
@@ -86,9 +88,9 @@ class _Block:
         own, total = densities.ravel()[self._own], densities.sum(axis=0)
         own /= total
         trusted = own.sum(axis=0)
-        posterior = (1 - DOUBT) * trusted + self._doubt
+        posterior = self._trust * trusted + self._doubt
 
-        weight = q.power * (1 - DOUBT) / posterior
+        weight = q.power * self._trust / posterior
         slopes = densities
         slopes *= weight * trusted / total
         slopes.ravel()[self._own] -= weight * own

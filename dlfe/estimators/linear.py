@@ -4,8 +4,8 @@ import numpy as np
 
 from dlfe import ye
 from dlfe.arrays import Array, orthonormalize
-from dlfe.estimators.base import Amount, Projection, check_amount
-from dlfe.estimators.ridge import LEAST_VARIANCE, RidgeWhitening, cross_validated_ridge
+from dlfe.estimators.base import Amount, Projection
+from dlfe.estimators.ridge import LEAST_VARIANCE, regularised
 from dlfe.ye.solutions import check_width
 
 
@@ -20,8 +20,8 @@ class LDA(Projection):
     n_components : int or None
         At most the rank of the between-class scatter, which is the default.
     ridge : float or "auto"
-        Added to the covariance, as a share of its mean eigenvalue. "auto" is 0 unless there are
-        too few rows for a nonsingular within-class scatter, and then cross-validated.
+        Added to the covariance, as a share of the mean eigenvalue of the total one. "auto" fades
+        as the rows come to outnumber the features. 0 gives the textbook LDA.
 
     Attributes
     ----------
@@ -35,15 +35,9 @@ class LDA(Projection):
         self.ridge = ridge
 
     def _directions(self, data: ye.Dataset) -> Array:
-        check_amount(self.ridge, "ridge", np.inf)
-        plain = ye.whiten(data)
-        if self.ridge != "auto":
-            self.ridge_ = self.ridge
-        elif plain.rank > data.n_points - data.n_classes:
-            self.ridge_ = cross_validated_ridge(plain)
-        else:
-            self.ridge_ = 0.0
-        between, G = _leading(RidgeWhitening(plain, self.ridge_), self.n_components)
+        whitening = regularised(data, self.ridge)
+        self.ridge_ = whitening.ridge
+        between, G = _leading(whitening, self.n_components)
         return G * np.sqrt(data.n_points / np.maximum(1 - between, LEAST_VARIANCE))
 
 

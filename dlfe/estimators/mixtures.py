@@ -18,6 +18,8 @@ MOST_COMPONENTS = 5
 K_MEANS_ROUNDS = 8
 # Far fewer rounds leave the seams of k-means in the mixture, and those bias the projection.
 EM_ROUNDS = 25
+# A projection that is only being compared takes no bias.
+COMPARING_ROUNDS = 8
 
 
 class Components:
@@ -33,10 +35,11 @@ class Components:
         moments = sums / self.sizes
         moments[:, m, m] = 1
         moments[:, :m, :m] += self.pooling * within + noise
-        self.inverse_moments = np.linalg.inv(moments)
+        self.inverse_moments: Array = np.asarray(np.linalg.inv(moments))
 
         self.power = 1 << ((m + LEAST_FREEDOM - 1).bit_length() - 1)
         log_heights = np.log(self.sizes.ravel()) - np.linalg.slogdet(moments).logabsdet / 2
+        self.log_heights: Array = log_heights
         # A t with ν degrees of freedom and this covariance falls off as ν − 2 + distance².
         at_centre = 2 * self.power - m - 2
         self.scales = (
@@ -45,6 +48,10 @@ class Components:
         self.forms = self.inverse_moments.copy()
         self.forms[:, m, m] += at_centre - 1
         self.forms *= self.scales
+
+    def distances(self, z: Array) -> Array:
+        """The squared Mahalanobis distance of each column z̃ from each component."""
+        return np.maximum(_values(self.inverse_moments, z) - 1, 0)
 
     def densities(self, reciprocals: Array) -> Array:
         """The densities, from the reciprocals of the forms' values."""
@@ -70,19 +77,23 @@ def clustered_shares(sample: Sample, view: Array) -> Array:
     return shares
 
 
-def fitted_shares(sample: Sample, A: Array) -> Array:
+def fitted_shares(sample: Sample, A: Array, rounds: int = EM_ROUNDS) -> Array:
     """(c, N) shares of the rows in a mixture that EM fits to each class of `rows @ A`."""
     A = sample.standard_basis(A)
     shares, points = clustered_shares(sample, A), lifted(sample.rows, A)
     within, noise = A.T @ sample.within @ A, A.T @ sample.noise @ A
     for members in sample.members:
         z, weights = points.take(members, axis=1), shares.take(members, axis=1)
-        for _ in range(EM_ROUNDS if weights[1:].any() else 0):
+        for _ in range(rounds if weights[1:].any() else 0):
             components = Components((weights[:, None] * z) @ z.T, within, noise)
-            weights = components.densities(1 / np.einsum("can,an->cn", components.forms @ z, z))
+            weights = components.densities(1 / _values(components.forms, z))
             weights /= weights.sum(axis=0)
         shares[:, members] = weights
     return shares
+
+
+def _values(forms: Array, z: Array) -> Array:
+    return np.einsum("can,an->cn", forms @ z, z)
 
 
 def _k_means(points: Array, count: int) -> Labels:

@@ -4,21 +4,22 @@ import numpy as np
 
 from dlfe.arrays import Array
 from dlfe.estimators.base import Amount
+from dlfe.estimators.climbs import explore, refine, with_shapes
+from dlfe.estimators.held_out import folds, information_terms, standard_error
 from dlfe.estimators.information import InformationBound
-from dlfe.estimators.mixtures import clustered_shares, fitted_shares
-from dlfe.estimators.sample import Sample
-from dlfe.estimators.searched import RandomState, SearchedProjection
-from dlfe.estimators.starts import moment_contrasts, shape_contrasts
-from dlfe.solvers.ascent import Summit, ascend, one_at_a_time
+from dlfe.estimators.mixtures import fitted_shares
+from dlfe.estimators.searched import Coordinates, RandomState, SearchedProjection
+from dlfe.estimators.shapes import shape_contrasts
+from dlfe.estimators.starts import moment_contrasts
+from dlfe.ye import Dataset
 
 # Choosing among local maxima takes few rows. Only the last climbs use all of them.
 EXPLORING_ROWS = 2500
-RANDOM_STARTS = 3
-SPARE_DIRECTIONS = 3
-# Climbs are short. Longer ones raise the bound on the training rows, and little else.
-EXPLORING_ROUNDS = 15
-REFINING_ROUNDS = 12
+EXPLORING_ROWS_A_DIRECTION = 100
+SHAPE_ROWS_A_DIRECTION = 500
 REFINEMENTS = 2
+# If fitting can add more than this many nats and a tenth of the bound, rows are held out.
+NEGLIGIBLE, HELD_OUT_PARTS = 0.02, 4
 
 
 class MMI(SearchedProjection):
@@ -34,8 +35,8 @@ class MMI(SearchedProjection):
         At most the rank of the centred X. The default is the number of classes less one, or that
         rank if it is smaller.
     ridge : float or "auto"
-        Added to every covariance, as a share of the mean eigenvalue of the total one. "auto" is
-        cross-validated, and fades as the rows come to outnumber the features.
+        Added to every covariance, as a share of the mean eigenvalue of the total one. "auto" fades
+        as the rows come to outnumber the features.
     random_state : int, RandomState or None
         Decides the random starts, and the rows that compare them. The default makes fits
         repeatable.
@@ -45,7 +46,7 @@ class MMI(SearchedProjection):
     components_ : array of shape (n_components_, n_features_in_)
     mean_ : array of shape (n_features_in_,)
     information_ : float
-        The bound on the training rows, in nats. It is optimistic on a small sample.
+        A cautious estimate of the information that the scores hold about the class, in nats.
     ridge_ : float
     """
 
@@ -60,35 +61,42 @@ class MMI(SearchedProjection):
         self.ridge = ridge
         self.random_state = random_state
 
-    def _search(self, sample: Sample, m: int, rng: np.random.Generator) -> Array:
-        best = Summit(np.eye(m), -np.inf, "")
-        if m < sample.rows.shape[1]:
-            few = sample.thinned(EXPLORING_ROWS, rng)
-            candidates = _explore(sample, few, m, rng), shape_contrasts(few)[:, :m]
-            best = max((_refine(few, A) for A in candidates), key=lambda summit: summit.value)
-        for _ in range(REFINEMENTS):
-            best = _refine(sample, best.matrix)
-        self.information_ = best.value
-        return best.matrix
+    def _search(self, coordinates: Coordinates, m: int, rng: np.random.Generator) -> Array:
+        sample, A = coordinates.sample, np.eye(m)
+        r = sample.rows.shape[1]
+        if m < r:
+            few = sample.thinned(max(EXPLORING_ROWS, EXPLORING_ROWS_A_DIRECTION * r), rng)
+            many = sample.thinned(max(EXPLORING_ROWS, SHAPE_ROWS_A_DIRECTION * r), rng)
+            shapes = shape_contrasts(many, rng)
+            A = with_shapes(few, explore(sample, few, m, rng), shapes)
+            for _ in range(REFINEMENTS):
+                A = refine(sample, A)
+        self.information_ = self._information(coordinates, A, rng)
+        return A
 
+    def _information(self, coordinates: Coordinates, A: Array, rng: np.random.Generator) -> float:
+        """The bound less what fitting can add to it, unless held-out rows vouch for more."""
+        sample, (r, m) = coordinates.sample, A.shape
+        shares = fitted_shares(sample, A)
+        value, _ = InformationBound(sample, shares, m).value_and_gradient(A)
+        components = len(shares) * len(sample.priors)
+        # Akaike's allowance is one nat for each parameter. A search among maxima earns more.
+        allowance = (2 * m * (r - m) + components * (m + 1) * (m + 2) / 2) / sample.size
+        estimate = value - allowance
+        if allowance > max(value / 10, NEGLIGIBLE):
+            estimate = max(estimate, min(self._vouched(coordinates.whitening.data, m, rng), value))
+        return float(max(estimate, 0))
 
-def _explore(sample: Sample, few: Sample, m: int, rng: np.random.Generator) -> Array:
-    """The best of several climbs, with the classes clustered in a few more than m directions.
-
-    A mixture fitted to the scores alone holds them near where they are. These clusters do not.
-    """
-    contrasts = moment_contrasts(sample)
-    view = contrasts[0, :, : m + SPARE_DIRECTIONS]
-    # Through the projector, so that the signs of the view's columns play no part.
-    mixed = view @ (view.T @ rng.standard_normal((RANDOM_STARTS, len(view), m)))
-    starts = np.concatenate([contrasts[:, :, :m], mixed])
-    bound = InformationBound(few, clustered_shares(few, sample.standard_basis(view)), m)
-    objective = one_at_a_time(bound.value_and_gradient)
-    return ascend(objective, starts, tol=1e-4, max_rounds=EXPLORING_ROUNDS)[0].matrix
-
-
-def _refine(sample: Sample, A: Array) -> Summit:
-    """Fit the mixture to the scores, and climb with it until the gain is far below the noise."""
-    bound = InformationBound(sample, fitted_shares(sample, A), A.shape[1])
-    objective, tol = one_at_a_time(bound.value_and_gradient), 0.01 / len(sample.rows)
-    return ascend(objective, A[None], tol=tol, first_step=0.05, max_rounds=REFINING_ROUNDS)[0]
+    def _vouched(self, data: Dataset, m: int, rng: np.random.Generator) -> float:
+        """The information of a quick fit on rows held out of it, less what chance could add."""
+        fold = next(folds(data, HELD_OUT_PARTS, self.ridge, rng), None)
+        if fold is None:
+            return 0.0
+        sample = fold.sample
+        start = with_shapes(
+            sample, moment_contrasts(sample)[1, :, :m], shape_contrasts(sample, rng)
+        )
+        ratios = fold.log_ratios(refine(sample, start))
+        terms, rows = information_terms([ratios]), len(np.unique(fold.originals))
+        # Taking the best of j posteriors can add log j nats in all.
+        return terms.mean() - standard_error(terms, fold.originals) - np.log(len(ratios)) / rows

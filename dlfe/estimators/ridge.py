@@ -1,31 +1,44 @@
-"""Ye's whitening with a ridge on S_t, and the choice of that ridge from the data.
+"""Ye's whitening with a ridge on S_t, and the one rule by which LDA, HDA and MMI choose it.
 
-A ridge acts like independent noise in every feature. Its size is a share of the mean nonzero
-eigenvalue of S_t, with the features standardised unless they outnumber the rows.
+A ridge acts like independent noise in every feature. The rule is a formula in the number of
+distinct rows for each feature, so it has no boundary to cross and no minimum to miss.
 """
 
+import math
+
 import numpy as np
+from scipy.special import chdtri
 
 from dlfe.arrays import EPS, Array
-from dlfe.ye import Whitening
+from dlfe.estimators.base import Amount, check_amount
+from dlfe.estimators.copies import originals
+from dlfe.estimators.spreads import spreads
+from dlfe.ye import Dataset, Whitening, whiten
+from dlfe.ye.dataset import spaced
 
 # No class counts as narrower than this share of the total variance, so every score is finite.
 LEAST_VARIANCE = EPS**0.5
 
-_RIDGES = np.logspace(-6, 2, 33)
+# The ridge fades around this many rows a feature, lest it hide differences in spread or shape.
+FADING_ROWS = 12
+# What is left damps float32 rounding that a scaler has passed on as if it were a feature.
+LEAST_RIDGE = 1e-7
+# By this many rows a feature only that is left, so more rows need not be looked at.
+ENOUGH_ROWS = 60
+# The ridge gives way to a smaller one that fits the labels better by over this many nats.
+DECISIVE = 8
 
 
 class RidgeWhitening(Whitening):
-    """The map T with Tᵀ(S_t + ρI)T = I. Rescaling the columns of the plain map gives it."""
+    """The map T with Tᵀ(S_t + ρI)T = I, for ρ = ridge × variance in the plain map's units."""
 
-    def __init__(self, plain: Whitening, ridge: float) -> None:
-        self._plain = plain
-        self.data, self.units, self.rank = plain.data, plain.units, plain.rank
+    def __init__(self, plain: Whitening, ridge: float, variance: float) -> None:
+        self._plain, self.ridge = plain, ridge
+        self.data, self.units = plain.data, plain.units
         self.tol, self.resolution = plain.tol, plain.resolution
-        self.eigenvalues = plain.eigenvalues + ridge * plain.eigenvalues.mean()
-        kept = plain.eigenvalues / self.eigenvalues
-        self.noise: Array = 1 - kept  # the diagonal of ρTᵀT
-        self._scales = np.sqrt(kept)
+        self.eigenvalues = plain.eigenvalues + ridge * variance
+        self.noise: Array = ridge * variance / self.eigenvalues  # the diagonal of ρTᵀT
+        self._scales = np.sqrt(plain.eigenvalues / self.eigenvalues)
         self.between_factor = plain.between_factor * self._scales
 
     def lift(self, coordinates: Array) -> Array:
@@ -35,26 +48,61 @@ class RidgeWhitening(Whitening):
         return self._plain.whitened_points() * self._scales
 
 
-def cross_validated_ridge(plain: Whitening) -> float:
-    """The ridge that best predicts the class indicators, by generalised cross-validation.
+def regularised(data: Dataset, ridge: Amount) -> RidgeWhitening:
+    """The whitening for an estimator's `ridge` parameter."""
+    check_amount(ridge, "ridge", np.inf)
+    if ridge != "auto":
+        plain = whiten(data)
+        return RidgeWhitening(plain, ridge, plain.eigenvalues.mean())
 
-    Regression on the indicators spans the same space as LDA. In whitened coordinates its residual
-    and its degrees of freedom are sums over the eigenvalues, so this never looks at the rows.
+    rows = spaced(data.n_points, max(ENOUGH_ROWS * data.dimension, 1000))
+    units, tame_scatter = spreads(data, rows)
+    plain = whiten(data, units=units)
+    copied = originals(data.points[rows])
+    distinct = data.n_points * len(np.unique(copied)) / len(copied)
+    features = data.varying.sum()
+    variance = tame_scatter / features
+    # Only a wild row can make one eigenvalue larger than the sum of them all without it.
+    values = plain.eigenvalues[plain.eigenvalues < 2 * tame_scatter] / variance
+    amount = _by_formula(values, features, distinct)
+    amount *= _share_allowed(plain, amount * variance, distinct)
+    return RidgeWhitening(plain, float(amount), variance)
+
+
+def _by_formula(values: Array, features: int, rows: float) -> float:
+    """More for fewer rows, and less for features whose correlations stand out from the noise.
+
+    `values` are the eigenvalues of the covariance, in units of a feature's variance. Their mean
+    square is 1 + features / rows for uncorrelated features.
     """
-    values, data = plain.eigenvalues, plain.data
-    kept = values / (values + _RIDGES[:, None] * values.mean())
+    load = features / rows
+    correlation = max(float(values @ values) / features - load, 1)
+    fade = math.exp(-((FADING_ROWS * load) ** -2))
+    return float(load**0.75 / math.sqrt(correlation) * fade + LEAST_RIDGE)
+
+
+def _share_allowed(plain: Whitening, amount: float, rows: float) -> float:
+    """The share of a ridge to keep, which is 1 unless it hides a clear difference of the means.
+
+    Regression on the class indicators spans the same space as LDA, and its fit is a sum over the
+    eigenvalues. That is trusted only as the rows pass 1.5 to 3 times the rank, since with fewer
+    any labels can be fitted.
+    """
+    values, targets = plain.eigenvalues, plain.data.n_classes - 1
+    if amount < values[0] / 100:
+        return 1.0
+    logs = np.linspace(0, np.log(values[0] / 100 / amount), 64)
+    lost = 1 / (1 + values / amount / np.exp(logs)[:, None])
     explained = np.sum(plain.between_factor**2, axis=0)
-    # Split so that a perfect fit leaves no rounding behind.
-    unexplained = max(data.n_classes - 1 - explained.sum(), LEAST_VARIANCE**1.5)
-    residuals = unexplained + (1 - kept) ** 2 @ explained
-    freedom = data.n_points - 1 - plain.rank + np.sum(1 - kept, axis=1)
-    return float(_RIDGES[np.argmin(residuals / freedom**2)])
-
-
-def fading_ridge(plain: Whitening) -> float:
-    """The cross-validated ridge, held to one that fades quickly as the rows come to dominate.
-
-    Cross-validation sees only the class means. Left alone, it would drown the directions in which
-    classes differ in spread or shape, and all directions if the means are equal.
-    """
-    return min(cross_validated_ridge(plain), 3 * (plain.rank / plain.data.n_points) ** 2)
+    residuals = max(targets - explained.sum(), LEAST_VARIANCE) + lost**2 @ explained
+    # By chance a direction explains χ² / rows of the residual. If most explain more, the rows are
+    # fewer than they look: they may be near copies.
+    typical = np.quantile(explained, 0.5, method="lower") + EPS
+    independent = min(rows, chdtri(targets, 0.5) * residuals[0] / targets / typical)
+    trust = np.clip(independent / plain.rank / 1.5 - 1, 0, 1)
+    # Akaike's criterion, in nats.
+    fits = targets * (lost.sum(axis=1) - (rows - 1 - plain.rank) / 2 * np.log(residuals))
+    gains = np.maximum.accumulate(fits - fits[0])
+    if gains[-1] <= DECISIVE:
+        return 1.0
+    return float(np.exp(trust * np.interp(gains[-1] - DECISIVE**2 / gains[-1], gains, logs)))

@@ -6,11 +6,15 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from dlfe.arrays import Array, ArrayLike, Labels
+from dlfe.arrays import EPS, Array, ArrayLike, Labels, LabelsLike
 
 # Large data pass through float64 in pieces that stay in the cache, and are never copied whole.
 BLOCK_ENTRIES = 2**18
 SHORTEST_BLOCK = 256
+# Points within this many ranges of zero, judged by this many of them, are summed as they are.
+NEAR, PROBES = 32, 8
+# Anything smaller is too small to square.
+LEAST_SPREAD = np.float64(1e-150)
 
 
 class Dataset:
@@ -18,12 +22,17 @@ class Dataset:
 
     Classes are numbered in order of first appearance, so no result depends on their names.
     Scatter matrices are sums, as in the paper, and are formed only when asked for. A float32 or
-    float64 array is kept without a copy: do not change it afterwards.
+    float64 array is kept without a copy: do not change it afterwards. `precision` is the relative
+    error of each feature, and by default follows from the type of the points.
     """
 
-    def __init__(self, points: ArrayLike, labels: ArrayLike) -> None:
+    def __init__(
+        self, points: ArrayLike, labels: LabelsLike, precision: Array | None = None
+    ) -> None:
         self.points, names = check_dataset(points, labels)
         self.n_points, self.dimension = self.points.shape
+        given = feature_precision(points) if precision is None else precision
+        self.precision: Array = np.broadcast_to(given, self.dimension)
         classes = np.unique(names)
         codes, first_rows = np.searchsorted(classes, names), np.full(len(classes), self.n_points)
         np.minimum.at(first_rows, codes, np.arange(self.n_points))
@@ -34,10 +43,16 @@ class Dataset:
         # Measured from one of the points, a constant column is exactly zero at any offset.
         origin = self.points[0].astype(float)
         with np.errstate(invalid="ignore", over="ignore"):
+            self._least_ranges = np.ptp(self.points[spaced(self.n_points, PROBES)], axis=0)
+            near = np.all(np.abs(origin) <= NEAR * self._least_ranges)
+            if near and self.points.dtype == np.float64:
+                origin[:] = 0
             sums = np.zeros((self.n_classes, self.dimension))
             for rows in blocks(self.n_points, self.dimension, self.n_classes):
-                sums += self.class_sums(self.points[rows] - origin, rows)
+                piece = self.points[rows]
+                sums += self.class_sums(piece - origin if origin.any() else piece, rows)
         check_finite(sums)
+        check_finite(self._least_ranges)
         shift = sums.sum(axis=0) / self.n_points
         self.centroid: Array = origin + shift
         self.class_offsets: Array = sums / self.sizes[:, None] - shift  # rows c_i − c
@@ -49,6 +64,14 @@ class Dataset:
     def centred(self) -> Array:
         """The rows a_i − c."""
         return self.points - self.centroid
+
+    @cached_property
+    def varying(self) -> NDArray[np.bool_]:
+        """Which features vary by more than their rounding."""
+        width = np.maximum(2 * self.precision * np.abs(self.centroid), LEAST_SPREAD)
+        # A few rows usually settle it.
+        varying = self._least_ranges > width
+        return varying if varying.all() else np.ptp(self.points, axis=0) > width
 
     @property
     def between_factor(self) -> Array:
@@ -71,9 +94,30 @@ class Dataset:
     @cached_property
     def total(self) -> Array:
         """S_t, the scatter of the points about the global centroid."""
+        # Points that a scaler has centred need no copy, and lose under a bit by correcting later.
+        if self.points.dtype == np.float64 and np.all(4 * abs(self.centroid) <= self._least_ranges):
+            raw, mean = scatter([self.points]), np.sqrt(self.n_points) * self.centroid
+            if np.all(2 * mean**2 <= raw.diagonal()):
+                return raw - np.outer(mean, mean)
         return scatter(
             self.points[rows] - self.centroid for rows in blocks(self.n_points, self.dimension)
         )
+
+    @cached_property
+    def lengths(self) -> Array:
+        """The length of each centred feature: the root of the diagonal of S_t."""
+        if self.dimension <= self.n_points:
+            return np.sqrt(np.diag(self.total))
+        return np.concatenate([np.linalg.norm(each, axis=0) for _, each in self.centred_columns()])
+
+    def centred_columns(self) -> Iterator[tuple[slice, Array]]:
+        """`centred` in pieces of whole columns, each with its place."""
+        for columns in blocks(self.dimension, self.n_points):
+            yield columns, self.points[:, columns] - self.centroid[columns]
+
+    def select(self, rows: Labels | slice) -> "Dataset":
+        """Some of the points. Their classes are numbered afresh."""
+        return Dataset(self.points[rows], self.labels[rows], self.precision)
 
     def class_sums(self, values: Array, rows: slice = slice(None)) -> Array:
         """Add up, class by class, values that have one row for each of the given points."""
@@ -94,6 +138,22 @@ def blocks(length: int, width: int, shortest: int = SHORTEST_BLOCK) -> Iterator[
     return (slice(start, start + step) for start in range(0, length, step))
 
 
+def spaced(length: int, count: int) -> Labels | slice:
+    """At most `count` indices, spread over range(length) with no period that data could share."""
+    if length <= count:
+        return slice(None)
+    return np.sort(np.random.default_rng(0).choice(length, count, replace=False))
+
+
+def feature_precision(points: ArrayLike) -> Array:
+    """The relative error of a few operations in the type of the points, or of a frame's columns."""
+    types = getattr(points, "dtypes", [getattr(points, "dtype", float)])
+    # By name, since the libraries of frames each have types of their own.
+    names = np.array([str(each).lower() for each in types])
+    narrow = [np.char.find(names, name) >= 0 for name in ("float16", "float32")]
+    return np.select(narrow, [2.0**-10, 2.0**-22], 16 * EPS)
+
+
 def scatter(pieces: Iterable[Array]) -> Array:
     """The sum of the outer products of all the pieces' rows."""
     with np.errstate(invalid="ignore", over="ignore"):
@@ -102,7 +162,7 @@ def scatter(pieces: Iterable[Array]) -> Array:
     return result
 
 
-def check_dataset(points: ArrayLike, labels: ArrayLike) -> tuple[NDArray, NDArray]:
+def check_dataset(points: ArrayLike, labels: LabelsLike) -> tuple[NDArray, NDArray]:
     points, labels = np.asarray(points), np.asarray(labels)
     if points.dtype.kind not in "biufO":
         raise ValueError(f"points must be real numbers, not {points.dtype}; convert them first")

@@ -22,15 +22,6 @@ def on_a_few(count, strategy):
     return lambda test: options(given(instance=strategy)(test))
 
 
-def sample_problem(X, y):
-    classes = [X[y == label] for label in np.unique(y)]
-    return dlfe.GaussianProblem(
-        [len(rows) / len(X) for rows in classes],
-        [rows.mean(axis=0) for rows in classes],
-        [np.cov(rows.T, bias=True) for rows in classes],
-    )
-
-
 def angle(covariance, A, B):
     """The largest angle between two sets of scores, in degrees."""
     root = np.linalg.cholesky(covariance).T
@@ -38,9 +29,9 @@ def angle(covariance, A, B):
 
 
 @pytest.mark.parametrize("m", [1, 2])
-def test_lda_is_scikit_learns_and_maximises_the_criterion(m):
+def test_lda_with_no_ridge_is_scikit_learns_and_maximises_the_criterion(m):
     X, y = load_wine(return_X_y=True)
-    problem, G = sample_problem(X, y), LDA(m).fit(X, y).components_.T
+    problem, G = dlfe.GaussianProblem.from_data(X, y), LDA(m, ridge=0).fit(X, y).components_.T
     theirs = LinearDiscriminantAnalysis().fit(X, y).scalings_[:, :m]
     assert angle(problem.total, G, theirs) < 1e-8
     assert dlfe.lda(problem, G) == pytest.approx(dlfe.maximize(dlfe.lda, problem, m).value)
@@ -49,7 +40,7 @@ def test_lda_is_scikit_learns_and_maximises_the_criterion(m):
 
 def test_the_ridge_is_a_share_of_the_mean_variance_of_standardised_features():
     X, y = load_wine(return_X_y=True)
-    problem, G = sample_problem(X, y), LDA(1, ridge=0.5).fit(X, y).components_.T
+    problem, G = dlfe.GaussianProblem.from_data(X, y), LDA(1, ridge=0.5).fit(X, y).components_.T
     within = problem.within + 0.5 * np.diag(X.var(axis=0))
     expected = dlfe.maximize(
         dlfe.lda, dlfe.GaussianProblem(problem.priors, problem.means, within), 1
@@ -61,14 +52,17 @@ def test_the_ridge_is_a_share_of_the_mean_variance_of_standardised_features():
 @pytest.mark.parametrize("m", [1, 2, 3])
 def test_plain_hda_maximises_the_criterion(m):
     X, y = load_wine(return_X_y=True)
-    problem, G = sample_problem(X, y), HDA(m, shrinkage=0, ridge=0).fit(X, y).components_.T
+    problem, G = (
+        dlfe.GaussianProblem.from_data(X, y),
+        HDA(m, shrinkage=0, ridge=0).fit(X, y).components_.T,
+    )
     assert dlfe.hda(problem, G) == pytest.approx(dlfe.maximize(dlfe.hda, problem, m).value)
 
 
 def test_hda_with_full_shrinkage_is_lda():
     X, y = load_wine(return_X_y=True)
     scores = HDA(2, shrinkage=1, ridge=0).fit_transform(X, y)
-    assert subspace_angles(scores, LDA().fit_transform(X, y)).max() < 1e-6
+    assert subspace_angles(scores, LDA(ridge=0).fit_transform(X, y)).max() < 1e-6
 
 
 @pytest.mark.parametrize("rows", [slice(None), slice(None, None, 20)])

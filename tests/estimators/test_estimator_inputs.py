@@ -3,7 +3,9 @@
 import tracemalloc
 
 import numpy as np
+import pandas as pd
 import pytest
+from estimator_samples import accuracy
 from sklearn.neighbors import KNeighborsClassifier
 
 from dlfe.estimators import HDA, LDA, MMI, OLDA, ULDA
@@ -24,9 +26,12 @@ def blobs(rows=240, features=5, seed=0):
     return X, y
 
 
-def accuracy(fitted, train, test):
-    classifier = KNeighborsClassifier().fit(fitted.transform(train[0]), train[1])
-    return classifier.score(fitted.transform(test[0]), test[1])
+def peak_bytes(estimator, X, y):
+    tracemalloc.start()
+    estimator.fit(X, y)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return estimator, peak
 
 
 def assert_same_scores(actual, expected):
@@ -137,7 +142,15 @@ def test_missing_and_overflowing_values_are_refused(estimator, bad, shape):
     [
         (["a"] * 6, "only one class"),
         ([0.5, 1.5] * 3, "must hold classes"),
-        (np.array(["a", None] * 3), "mixes labels"),
+        (np.array(["a", 1] * 3, dtype=object), "mixes labels"),
+        (np.array([0.5, 1.5] * 3, dtype=object), "must hold classes"),
+        (["a", "b", "a", "b", None, "a"], "no label in row 4"),
+        (["a", "b", "a", np.nan, "b", "a"], "no label in row 3"),
+        ([0, 1, np.nan, 1, 0, 1], "no label in row 2"),
+        (pd.Series(["a", "b", "a", "b", "a", pd.NA], dtype="string"), "no label in row 5"),
+        (pd.Series([0, pd.NA, 0, 1, 0, 1], dtype="Int64"), "no label in row 1"),
+        (pd.Series([0, pd.NA, 0, 1, 0, 1], dtype=object), "no label in row 1"),
+        (pd.Categorical(["a", "b", None, "b", "a", "b"]), "no label in row 2"),
     ],
 )
 def test_labels_that_are_not_classes_are_refused(estimator, y, message):
@@ -148,10 +161,7 @@ def test_labels_that_are_not_classes_are_refused(estimator, y, message):
 @every_estimator
 def test_more_features_than_rows(estimator):
     train, test = blobs(45, 4000), blobs(90, 4000, seed=1)
-    tracemalloc.start()
-    fitted = estimator().fit(*train)
-    _, peak = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
+    fitted, peak = peak_bytes(estimator(), *train)
     assert peak < 4000**2, "an eighth of a d × d matrix"
     assert accuracy(fitted, train, test) > 0.95
 
@@ -198,10 +208,38 @@ def test_the_names_of_the_classes_change_no_bit(estimator):
     )
 
 
-def test_lda_needs_little_memory_beside_a_tall_matrix():
-    X, y = blobs(60_000, 60)
+@every_estimator
+@pytest.mark.parametrize("kind", [int, float, bool, np.int8])
+def test_boxed_numbers_are_labels(estimator, kind):
+    X, y = blobs()
+    boxed = np.array([kind(label) for label in y % 2], dtype=object)
+    np.testing.assert_array_equal(
+        estimator().fit_transform(X, boxed), estimator().fit_transform(X, y % 2)
+    )
+
+
+@pytest.mark.parametrize("estimator", [HDA, MMI])
+def test_memory_is_linear_in_the_classes(estimator):
+    def peak(classes):
+        rng, y = np.random.default_rng(0), np.arange(5 * classes) % classes
+        X = rng.standard_normal((len(y), 6)) + rng.standard_normal((classes, 6))[y]
+        return peak_bytes(estimator(2), X, y)[1]
+
+    assert peak(400) < 5 * peak(100)
+
+
+@pytest.mark.parametrize("estimator", [HDA, MMI])
+@pytest.mark.parametrize(("classes", "features", "m"), [(250, 500, 2), (150, 500, None)])
+def test_too_large_a_search_is_refused_before_it_takes_the_memory(estimator, classes, features, m):
+    X = np.random.default_rng(0).standard_normal((600, features))
     tracemalloc.start()
-    LDA().fit(X, y)
+    with pytest.raises(ValueError, match=f"{classes} classes, which is too large a search"):
+        estimator(m).fit(X, np.arange(600) % classes)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert peak < X.nbytes / 4
+    assert peak < 20 * X.nbytes
+
+
+def test_lda_needs_little_memory_beside_a_tall_matrix():
+    X, y = blobs(60_000, 60)
+    assert peak_bytes(LDA(), X, y)[1] < X.nbytes / 4
