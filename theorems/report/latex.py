@@ -6,7 +6,7 @@ from theorems.runner.records import ClaimRecord, Report
 from theorems.runner.table import HEADER, cells, ending, grouped
 
 _ROWS_A_TABLE = 15  # A tabular cannot break across pages, so long ones come in pieces.
-_COLUMNS = "".join(rf"p{{{share}\linewidth}}" for share in (0.29, 0.16, 0.15, 0.17)) + "r"
+_COLUMNS = "".join(rf"p{{{share}\linewidth}}" for share in (0.29, 0.16, 0.15, 0.2)) + "r"
 _ENCODER = UnicodeToLatexEncoder(
     replacement_latex_protection="braces-all",
     unknown_char_policy="unihex",
@@ -15,7 +15,10 @@ _ENCODER = UnicodeToLatexEncoder(
 
 
 def latex_table(report: Report) -> str:
-    parts = ["% Verdicts from dlfe. Use as \\input{verdicts}.", r"\begingroup\footnotesize"]
+    parts = [
+        "% Verdicts from dlfe. Use as \\input{verdicts}.",
+        r"\begingroup\footnotesize\setlength{\tabcolsep}{3pt}",
+    ]
     for heading, claims in grouped(report["claims"]).items():
         parts.append(rf"\par\medskip\noindent\textbf{{{_text(heading)}}}\par\nobreak\smallskip")
         for start in range(0, len(claims), _ROWS_A_TABLE):

@@ -2,6 +2,7 @@
 
 import html
 import re
+from itertools import pairwise
 from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
@@ -33,6 +34,9 @@ def formula(tex: str, stop: str = "") -> Markup:
         return Markup('<code class="tex">{}</code>{}').format(tex, stop)
     for element in row.iter():
         _clean(element)
+    for before, sign in (pair for element in row.iter() for pair in pairwise(element)):
+        if sign.text == "−" and before.text in {*_RELATIONS, *"([,"}:
+            sign.set("form", "prefix")
     # Browsers never break a <math> element, so end one wherever a line may break.
     lines = [""]
     for part in row:

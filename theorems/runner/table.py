@@ -30,10 +30,13 @@ def group_of(claim: Description) -> str:
 
 def grouped(claims: Sequence[D]) -> dict[str, list[D]]:
     """Each paper's claims and then its errata, followed by what no paper states."""
-    headings = sorted(
-        {group_of(claim) for claim in claims},
-        key=lambda heading: (heading == EXTENSIONS, heading == SHARPNESS, heading),
-    )
+    papers = list(dict.fromkeys(claim["paper"] for claim in claims))
+
+    def order(claim: D) -> tuple[bool, bool, int, str]:
+        heading = group_of(claim)
+        return heading == EXTENSIONS, heading == SHARPNESS, papers.index(claim["paper"]), heading
+
+    headings = dict.fromkeys(map(group_of, sorted(claims, key=order)))
     return {h: [claim for claim in claims if group_of(claim) == h] for h in headings}
 
 
