@@ -13,15 +13,15 @@ from benchmarks.timing import timed
 PROBLEMS = 21
 CLASSES = 3
 INFORMATION, ERROR = dlfe.mutual_information, dlfe.bayes_error
-# (measure, dimension, tol, the ratio to reach, the tolerance of the reference value)
+# (measure, dimension, tol, the tolerance of the reference value)
 AGAINST_CUBATURE = [
-    (INFORMATION, 1, 1e-10, 20, 1e-13),
-    (INFORMATION, 2, 1e-8, 15, 1e-11),
-    (INFORMATION, 3, 1e-5, 10, 1e-8),
-    (ERROR, 1, 1e-10, 50, 1e-13),
-    (ERROR, 2, 1e-7, 100, 1e-10),
+    (INFORMATION, 1, 1e-10, 1e-13),
+    (INFORMATION, 2, 1e-8, 1e-11),
+    (INFORMATION, 3, 1e-5, 1e-8),
+    (ERROR, 1, 1e-10, 1e-13),
+    (ERROR, 2, 1e-7, 1e-10),
 ]
-AGAINST_SAMPLING = [(measure, n, 1e-4, 10) for measure in (INFORMATION, ERROR) for n in (4, 6)]
+AGAINST_SAMPLING = [(measure, n, 1e-4) for measure in (INFORMATION, ERROR) for n in (4, 6)]
 # Past this, cubature is stopped and counted as if it had finished.
 MAX_SUBDIVISIONS = 2000
 SAMPLES = 200_000
@@ -29,13 +29,16 @@ SAMPLES = 200_000
 QUANTILE = -ndtri(1e-8 / 2)
 
 
-def random_problems(n):
+def random_classes(rng, n, classes):
     """Priors, means and covariances of overlapping classes of different shapes."""
+    roots = rng.normal(size=(classes, n, n))
+    covariances = roots @ roots.mT / n + 0.3 * np.eye(n)
+    return rng.dirichlet(np.full(classes, 4.0)), rng.normal(size=(classes, n)), covariances
+
+
+def random_problems(n):
     rng = np.random.default_rng(2004 + n)
-    for _ in range(PROBLEMS):
-        roots = rng.normal(size=(CLASSES, n, n))
-        covariances = roots @ roots.mT / n + 0.3 * np.eye(n)
-        yield rng.dirichlet(np.full(CLASSES, 4.0)), rng.normal(size=(CLASSES, n)), covariances
+    return [random_classes(rng, n, CLASSES) for _ in range(PROBLEMS)]
 
 
 def ours(measure, tol, *parameters):
@@ -101,7 +104,7 @@ def sampled_values(measure, priors, means, covariances):
     return np.concatenate(values)
 
 
-def cubature_row(measure, n, tol, target, fine):
+def cubature_row(measure, n, tol, fine):
     rows = []
     for parameters in random_problems(n):
         truth = ours(measure, fine, *parameters).value
@@ -114,11 +117,11 @@ def cubature_row(measure, n, tol, target, fine):
     our_error, their_error = np.max(rows, axis=0)[3:]
     return (
         f"| {measure.__name__} | {n} | {tol:g} | {milliseconds:.2f} | {plain:.0f}x | {tuned:.0f}x "
-        f"| {target}x | {our_error:.0e} | {their_error:.0e} |"
+        f"| {our_error:.0e} | {their_error:.0e} |"
     )
 
 
-def sampling_row(measure, n, tol, target):
+def sampling_row(measure, n, tol):
     rows = []
     for parameters in random_problems(n):
         estimate, seconds = timed(partial(ours, measure, tol, *parameters))
@@ -128,7 +131,7 @@ def sampling_row(measure, n, tol, target):
         rows.append((1e3 * seconds, sampling * needed / SAMPLES / seconds, estimate.error))
     milliseconds, ratio, _ = np.median(rows, axis=0)
     return (
-        f"| {measure.__name__} | {n} | {tol:g} | {milliseconds:.0f} | {ratio:.0f}x | {target}x "
+        f"| {measure.__name__} | {n} | {tol:g} | {milliseconds:.0f} | {ratio:.0f}x "
         f"| {np.max(rows, axis=0)[2]:.1e} |"
     )
 
@@ -142,9 +145,9 @@ def print_table(columns, make_row, cases):
 def main():
     print(f"Medians over {PROBLEMS} problems of {CLASSES} Gaussian classes; errors are the worst.")
     lead = ["Measure", "n", "tol", "dlfe (ms)"]
-    ratios = ["Plain cubature", "Tuned cubature", "Target", "dlfe's error", "Cubature's error"]
+    ratios = ["Plain cubature", "Tuned cubature", "dlfe's error", "Cubature's error"]
     print_table(lead + ratios, cubature_row, AGAINST_CUBATURE)
-    print_table([*lead, "Monte Carlo", "Target", "Reported error"], sampling_row, AGAINST_SAMPLING)
+    print_table([*lead, "Monte Carlo", "Reported error"], sampling_row, AGAINST_SAMPLING)
 
 
 if __name__ == "__main__":

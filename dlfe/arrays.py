@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
+from math import fsum
 from typing import Any, Protocol, SupportsFloat, TypeAlias, TypeVar
 
 import numpy as np
@@ -87,7 +88,7 @@ def check_floats(value: ArrayLike, name: str) -> Array:
         array = given.astype(np.float64)
     except (TypeError, ValueError) as cause:
         raise ValueError(f"{name} must be a rectangular array of real numbers: {cause}") from None
-    if not np.isfinite(array).all():
+    if np.count_nonzero(np.isfinite(array)) < array.size:
         index = np.argwhere(~np.isfinite(array))[0].tolist()
         raise ValueError(f"{name} has NaN or infinity at index {index}; give finite numbers")
     return array
@@ -98,7 +99,7 @@ def check_weights(value: ArrayLike, name: str) -> Array:
     weights = check_floats(value, name)
     if weights.ndim != 1:
         raise ValueError(f"{name} must be a vector, but has shape {weights.shape}")
-    if weights.min(initial=1) <= 0:
+    if np.count_nonzero(weights <= 0):
         index = int(np.argmin(weights))
         raise ValueError(
             f"{name}[{index}] is {weights[index]:g}, but must be positive; "
@@ -108,7 +109,7 @@ def check_weights(value: ArrayLike, name: str) -> Array:
 
 
 def check_unit_sum(weights: Array, precision: float, name: str) -> float:
-    total = float(weights.sum())
+    total = fsum(weights.ravel().tolist())
     if abs(total - 1) > 2 * weights.size * precision:
         raise ValueError(f"{name} must sum to 1, but sum to {total!r}; divide them by their sum")
     return total
@@ -168,7 +169,7 @@ def check_covariances(value: ArrayLike, count: int, n: int, name: str = "covaria
 
     def require_above(floor: float, table: NDArray[np.floating], fault: str) -> None:
         """`table` has a row for each matrix."""
-        if table.min() <= floor:
+        if np.count_nonzero(table <= floor):
             index = "" if shared else f"[{np.nonzero(table <= floor)[0][0]}]"
             raise ValueError(f"{name}{index} is {fault}")
 

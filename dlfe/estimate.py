@@ -8,7 +8,7 @@ from typing import SupportsFloat
 from dlfe.arrays import EPS
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Estimate:
     """A computed `value`, and an estimate `error` of |value - truth|.
 
@@ -21,9 +21,8 @@ class Estimate:
     # Makes `np.float64(2) * estimate` come to __rmul__ instead of building an object array.
     __array_ufunc__ = None
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "value", float(self.value))
-        object.__setattr__(self, "error", float(self.error))
+    def __init__(self, value: float, error: float) -> None:
+        self.__dict__.update(value=float(value), error=float(error))
 
     @classmethod
     def of(cls, number: SupportsFloat) -> Estimate:
@@ -44,7 +43,8 @@ class Estimate:
         return Estimate(-self.value, self.error)
 
     def __sub__(self, other: Estimate | float) -> Estimate:
-        return self + -other
+        other = Estimate.of(other)
+        return self._rounded(self.value - other.value, self.error + other.error)
 
     def __rsub__(self, other: float) -> Estimate:
         return -self + other

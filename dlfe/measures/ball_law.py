@@ -13,9 +13,9 @@ from dlfe.measures.panels import Panels, enumerate_ragged
 from dlfe.measures.protocols import (
     FLOOR,
     ROUNDINGS,
+    Members,
     Sampler,
     Stretch,
-    by_class,
     membership,
     subsets,
 )
@@ -42,7 +42,8 @@ class BallLaw:
         hidden = ball_dimension - n
         volume_ratio = exp(lgamma(ball_dimension / 2 + 1) - lgamma(hidden / 2 + 1)) / pi ** (n / 2)
         self._whole = BallSections(
-            membership(labels) * weights * volume_ratio / self.radii**n,
+            membership(labels),
+            weights * volume_ratio / self.radii**n,
             self.centres,
             self.radii,
             self.radii[:, None] ** 2,
@@ -73,7 +74,8 @@ def in_unit_ball(normals: Array, n: int) -> Array:
 class BallSections(NamedTuple):
     """J balls on L flats, each of which cuts a ball in a smaller ball or misses it."""
 
-    peaks: Array  # (K, J): the joint density at each ball's centre
+    members: Members
+    peaks: Array  # (J,): the joint density at each ball's centre
     centres: Array  # (J, free)
     radii: Array  # (J,): of the whole balls
     squares: Array  # (J, L): the squared radii of the sections, negative for a miss
@@ -136,4 +138,6 @@ class BallSections(NamedTuple):
     def joint_at(self, squares: Array) -> Array:
         """(J, ...) -> (K, ...), from the squared radius that each ball has left at each point."""
         depth = (squares.T / self.radii**2).T
-        return by_class(self.peaks, (depth > 0) * np.abs(depth) ** self.power) + exp(FLOOR)
+        return self.members.sums(
+            (((depth > 0) * np.abs(depth) ** self.power).T * self.peaks).T
+        ) + exp(FLOOR)

@@ -11,7 +11,7 @@ from dlfe.measures.integrands import density_entropy, lost_mass, posterior_entro
 from dlfe.measures.law_rules import LawRules, integral, parts_of
 from dlfe.measures.nested import SCHEMES, island_scheme
 from dlfe.measures.sampling import REPLICATES, sobol_normals
-from dlfe.measures.tolerance import KINKED, SMOOTH
+from dlfe.measures.tolerance import KINKED, SMOOTH, check_size
 from dlfe.problems import BallProblem
 
 
@@ -21,6 +21,7 @@ class BallRules(LawRules):
     def law_of(self, given: int | None) -> BallLaw:
         balls = self.problem
         parts = parts_of(given, balls.weights, balls.centres, balls.radii, balls.labels)
+        check_size(len(parts[0]), self.n)
         return BallLaw(*parts, balls.factor, balls.ball_dimension)
 
     def equivocation(self, tol: float | None) -> Estimate:

@@ -1,80 +1,134 @@
-"""The Bayes error along lines through a Gaussian mixture: find the boundaries, then use Φ.
+"""The Bayes decisions along lines through a Gaussian mixture: find the boundaries, then use Φ.
 
 A boundary that is off by δ costs only δ², since the classes tie there.
 """
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 import numpy as np
 from scipy.special import ndtr
 
-from dlfe.arrays import Array
-from dlfe.measures.gaussian_sections import GaussianSections
+from dlfe.arrays import EPS, Array, Labels
+from dlfe.measures.gaussian_sections import GaussianSections, on_lines
 from dlfe.measures.panels import Panels, batches
-from dlfe.measures.protocols import by_class, subsets
 
-# Beyond this many standard deviations there is no mass that float64 could add to the rest.
-REACH = 10
 _CELLS = 8
+# Where a stretch is probed. No symmetry of a problem puts a boundary there.
+_PROBE = 0.4681390234
+# A stretch this narrow, in standard deviations, is where two roundings of one boundary differ.
+_SLIVER = 1e-9
 
 
-def error_between_roots(sections: GaussianSections, tol: Array) -> Array:
-    """For one Gaussian a class. Two classes tie at the roots of a quadratic."""
-    means, spreads = sections.means[0], sections.spreads
-    log_peaks = sections.log_masses - np.log(spreads)
-    a, b = subsets(len(means), 2).T
-    # In a's standard units z, the tie is at (ratio·z + shift)² - z² + lead = 0.
-    ratio, shift = spreads[a] / spreads[b], (means[a] - means[b]) / spreads[b]
-    lead, bend = 2 * (log_peaks[a] - log_peaks[b]), ratio * ratio - 1
-    # Without real roots this gives cuts that are not needed, and do no harm.
-    root = np.sqrt(np.maximum(shift * shift - bend * lead, 0))
-    pivot = -(ratio * shift + np.copysign(root, shift))
-    with np.errstate(all="ignore"):
-        roots = means[a] + spreads[a] * np.array([pivot / bend, (shift * shift + lead) / pivot])
-    low, high = (means - REACH * spreads).min(axis=0), (means + REACH * spreads).max(axis=0)
-    cuts = np.concatenate([low[None], *np.fmin(np.fmax(roots, low), high), high[None]])
-    cuts.sort(axis=0)
-    standard = ((cuts[1:] + cuts[:-1]) / 2 - means[:, None]) / spreads[:, None]
-    winner = (log_peaks[:, None] - standard * standard / 2).argmax(axis=0)
-    masses, won = np.exp(sections.log_masses), (winner, np.arange(len(tol)))
-    left, right = ndtr((np.array([cuts[:-1], cuts[1:]]) - means[won]) / spreads[winner, 0])
-    return masses.sum(axis=0) - (masses[won] * (right - left)).sum(axis=0)
+class Edges(NamedTuple):
+    """Where a part's class stops (`sign` 1) or starts (-1) to win, at `z` of its deviations."""
+
+    line: Labels
+    part: Labels
+    z: Array
+    sign: Array
+
+    def lost_mass(self, masses: Array) -> Array:
+        """(J, L) -> (L,). Only tails of Φ are added up, so a tiny error keeps its digits."""
+        line, part, z, sign = self
+        above = z > 0
+        won = np.bincount(part * masses.shape[1] + line, sign * above, masses.size)
+        tails = masses[part, line] * ndtr(-abs(z)) * np.where(above, sign, -sign)
+        whole = np.add.reduce(masses * (1 - won.reshape(masses.shape)))
+        return whole + np.bincount(line, tails, len(whole))
 
 
-def error_by_subdivision(sections: GaussianSections, tol: Array) -> Array:
+def error_along_lines(sections: GaussianSections, tol: Array) -> Array:
+    return edges_of(sections, tol).lost_mass(np.exp(sections.log_masses))
+
+
+def edges_of(sections: GaussianSections, tol: Array) -> Edges:
+    """Decisions that lose at most `tol` (L,) more than the best."""
+    gaussian = sections.size == sections.members.classes
+    found = _between_roots(sections, tol) if gaussian else _by_subdivision(sections, tol)
+    nothing = np.empty(0, np.intp)
+    return Edges(*map(np.concatenate, zip(*found, [nothing] * 4, strict=True)))
+
+
+def _between_roots(sections: GaussianSections, tol: Array) -> Iterator[Edges]:
+    """For one Gaussian a class. A probe's winner reigns up to its nearest ties on either side.
+
+    What is left of the stretch is probed in turn, so only the pairs with a winner are solved.
+    """
+    means, spreads = sections.means[0], sections.spreads + np.zeros(len(tol))
+    bumps = np.array([means, spreads, 2 * (sections.log_masses - np.log(spreads))])
+    low, high = sections.extents(tol)
+    low, high = np.fmin.reduce(low), np.fmax.reduce(high)
+    slivers = _SLIVER * spreads.min(axis=0) + 8 * EPS * np.fmax(high, -low)
+    live = np.flatnonzero(high > low)
+    pending = [Panels(live, low[live], high[live])]
+    while pending:
+        stretches = pending.pop()
+        for at in batches(len(stretches.line), len(means)):
+            line, low, high = stretches.part(at)
+            winner, mean, spread, left, right = _reign(
+                bumps.take(line, axis=2), low + _PROBE * (high - low)
+            )
+            before, after = left - low > slivers[line], high - right > slivers[line]
+            left, right = np.where(before, left, low), np.where(after, right, high)
+            line, ones = np.concatenate([line, line]), np.ones(len(line))
+            z = np.concatenate([(left - mean) / spread, (right - mean) / spread])
+            yield Edges(line, np.concatenate([winner, winner]), z, np.concatenate([-ones, ones]))
+            rest = np.concatenate([before, after])
+            if rest.any():
+                ends = np.concatenate([low, right])[rest], np.concatenate([left, high])[rest]
+                pending.append(Panels(line[rest], *ends))
+
+
+@np.errstate(all="ignore")
+def _reign(bumps: Array, x: Array) -> tuple[Labels, Array, Array, Array, Array]:
+    """The winner at each x, its mean and deviation, and its nearest ties to the left and right."""
+    means, spreads, peaks = bumps
+    winner = (peaks - ((x - means) / spreads) ** 2).argmax(axis=0)
+    mean, spread, peak = bumps[:, winner, np.arange(len(x))]
+    # In the winner's standard units z, a tie is at (ratio·z + shift)² - z² + lead = 0.
+    ratio, shift, lead = spread / spreads, (mean - means) / spreads, peak - peaks
+    bend, square, z = ratio * ratio - 1, shift * shift, (x - mean) / spread
+    pivot = -(ratio * shift + np.copysign(np.sqrt(square - bend * lead), shift))
+    # A root that does not exist is NaN, which fmin and fmax pass over.
+    nearness = 1 / (np.concatenate([pivot / bend, (square + lead) / pivot]) - z)
+    left = x + spread / np.fmin.reduce(nearness, initial=-1e-300)
+    return winner, mean, spread, left, x + spread / np.fmax.reduce(nearness, initial=1e-300)
+
+
+def _by_subdivision(sections: GaussianSections, tol: Array) -> Iterator[Edges]:
     """For mixture classes. Cells are subdivided until one class can have each at little loss."""
-    errors = np.exp(sections.log_masses).sum(axis=0)
     # A line has at most about 2J boundaries, and only cells at a boundary lose anything.
     allowed = tol / (4 * sections.size)
-    panels = sections.panels(allowed, _CELLS / 2)[0]
-    while len(panels.line):
+    pending = [sections.panels(allowed, _CELLS / 2)[0]]
+    while pending:
+        panels = pending.pop()
         undecided = []
         for at in batches(len(panels.line), _CELLS * sections.size):
-            some = Panels(panels.line[at], panels.low[at], panels.high[at])
-            won, cells = _decide(sections, some, allowed)
-            errors -= won
+            edges, cells = _decide(sections, panels.part(at), allowed)
+            yield edges
             undecided.append(cells)
-        panels = Panels(*map(np.concatenate, zip(*undecided, strict=True)))
-    return errors
+        if undecided:
+            pending.append(Panels(*map(np.concatenate, zip(*undecided, strict=True))))
 
 
-def _decide(sections: GaussianSections, panels: Panels, allowed: Array) -> tuple[Array, Panels]:
-    """The mass that each line's decided cells classify rightly, and the cells still undecided."""
+def _decide(sections: GaussianSections, panels: Panels, allowed: Array) -> tuple[Edges, Panels]:
+    """The edges of the cells that are decided, and the cells that are not."""
     line, edges = panels.line, panels.edges(_CELLS)
     standard = sections.standardise(line[None], edges)
     winner, loss = _contest(sections, panels, standard)
     undecided = loss > allowed[line]
-    # Undecided cells, and the outside, go to a last class that has no parts.
-    members = np.vstack([sections.members, np.zeros(sections.size)])
+    # Undecided cells, and the outside, go to a class that has no parts.
     owner = np.full((_CELLS + 2, len(line)), -1)
     owner[1:-1] = np.where(undecided, -1, winner)
-    # Where the owner changes, the parts of the old one add their Φ, and the new one's take it off.
     edge, panel = np.nonzero(owner[1:] != owner[:-1])
-    signs = members[owner[edge, panel]] - members[owner[edge + 1, panel]]
+    labels = sections.members.labels
+    signs = 1.0 * (owner[edge, panel, None] == labels) - (owner[edge + 1, panel, None] == labels)
     change, part = np.nonzero(signs)
     edge, panel = edge[change], panel[change]
-    masses = np.exp(sections.log_masses[part, line[panel]]) * ndtr(standard[part, edge, panel])
-    won = np.bincount(line[panel], signs[change, part] * masses, len(allowed))
+    decided = Edges(line[panel], part, standard[part, edge, panel], signs[change, part])
     cell, panel = np.nonzero(undecided)
-    return won.astype(float), Panels(line[panel], edges[cell, panel], edges[cell + 1, panel])
+    return decided, Panels(line[panel], edges[cell, panel], edges[cell + 1, panel])
 
 
 def _contest(sections: GaussianSections, panels: Panels, standard: Array) -> tuple[Array, Array]:
@@ -85,8 +139,9 @@ def _contest(sections: GaussianSections, panels: Panels, standard: Array) -> tup
     """
     widths = (panels.high - panels.low) / _CELLS
     parts = sections.densities(panels.line[None], standard)
-    joint = by_class(sections.members, parts)
-    fall = by_class(sections.members / sections.spreads.T, parts * standard) * (widths / 3)
+    joint = sections.members.sums(parts)
+    steps = widths / 3 / on_lines(sections.spreads, panels.line[None])
+    fall = sections.members.sums(parts * standard * steps)
     ahead, behind = joint - fall, joint + fall
     top = joint.max(axis=0)
     best = (top + ahead.max(axis=0))[:-1] + (top + behind.max(axis=0))[1:]

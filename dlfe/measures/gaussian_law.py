@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import accumulate
 from math import comb, pi, sqrt
@@ -25,6 +25,31 @@ from dlfe.measures.protocols import (
 # The panels of its parts resolve an overlap that is at least this share as wide.
 _NARROWER = 0.7
 
+# Along one axis: each part's mean and deviation, and the least deviation on a line along it.
+Shadow = tuple[Sequence[Sequence[float]], float]
+
+
+class LineLaw:
+    """Gaussian parts on a line, centred on the narrowest. They need no whitening."""
+
+    def __init__(self, weights: Array, means: Array, covariances: Array, labels: Labels) -> None:
+        factors = np.sqrt(covariances)
+        spreads, narrowest = factors[:, 0], factors.argmin()
+        means, members = means - means.item(narrowest), membership(labels)
+        self._parts = GaussianSections(
+            members, np.log(weights)[:, None], means[None], spreads, factors, (len(weights),)
+        )
+        bumps = list(zip(means.ravel().tolist(), factors.ravel().tolist(), strict=True))
+        self._shadow = bumps, bumps[narrowest][1]
+        offsets = zip(weights.tolist(), bumps, strict=True)
+        self.rounding = EPS * (ROUNDINGS + sum([w * abs(m) / s for w, (m, s) in offsets]))
+
+    def parts(self) -> GaussianSections:
+        return self._parts
+
+    def shadows(self) -> list[Shadow]:
+        return [self._shadow]
+
 
 class GaussianLaw:
     """Gaussian parts, whitened by their average covariance and centred on the narrowest."""
@@ -37,7 +62,9 @@ class GaussianLaw:
         whiten = inverse(self.basis)
         self.factors = cholesky(whiten @ covariances @ whiten.T)
         self.inverses = inverse(self.factors)
-        sharpness = np.sqrt((self.inverses**2).sum(axis=(1, 2)))
+        self._precisions = np.vecdot(self.inverses.mT, self.inverses.mT)
+        self._variances = np.vecdot(self.factors, self.factors)
+        sharpness = np.sqrt(self._precisions.sum(axis=1))
         self.origin = means[(weights * sharpness).argmax()]
         self.means = (means - self.origin) @ whiten.T
         # A part's position is rounded relative to its distance from the origin, and its narrowest
@@ -45,7 +72,7 @@ class GaussianLaw:
         roundings = sharpness * np.abs(self.means).sum(axis=1)
         if n > 1:
             roundings += condition(covariances, self.inverses @ whiten)
-            roundings += sharpness**2 * (self.factors**2).sum(axis=(1, 2)) / n
+            roundings += sharpness**2 * self._variances.sum(axis=1) / n
         self.rounding = EPS * (ROUNDINGS + float(weights @ roundings))
 
     def rounding_of_points(self) -> float:
@@ -53,11 +80,20 @@ class GaussianLaw:
         shifts = abs(self.inverses @ inverse(self.basis)) @ abs(self.origin)
         return EPS * float(self.weights @ shifts.sum(axis=1))
 
+    def shadows(self) -> list[Shadow]:
+        narrowest = self._precisions.max(axis=0) ** -0.5
+        bumps = np.array([self.means, np.sqrt(self._variances)])
+        return list(zip(bumps.T.tolist(), narrowest.tolist(), strict=True))
+
     def parts(self) -> GaussianSections:
-        log_masses, means = np.log(self.weights)[:, None], self.means.T[:, :, None]
-        return GaussianSections(
-            self.members, log_masses, means, self.factors, (len(log_masses),) * self.normals
-        )
+        counts = (len(self.weights),) * self.normals
+        return self._sections(np.log(self.weights), self.means, self.factors, counts)
+
+    def _sections(
+        self, log_masses: Array, means: Array, factors: Array, counts: tuple[int, ...]
+    ) -> GaussianSections:
+        columns = log_masses[:, None], means.T[:, :, None], factors[:, 0, :1]
+        return GaussianSections(self.members, *columns, factors, counts)
 
     def sections(self) -> GaussianSections:
         """The parts and their overlaps."""
@@ -65,9 +101,7 @@ class GaussianLaw:
         bumps += [self._overlaps(size) for size in range(2, self.normals + 1)]
         counts = tuple(accumulate(len(each[0]) for each in bumps))
         log_masses, means, factors = map(np.concatenate, zip(*bumps, strict=True))
-        return GaussianSections(
-            self.members, log_masses[:, None], means.T[:, :, None], factors, counts
-        )
+        return self._sections(log_masses, means, factors, counts)
 
     def _overlaps(self, size: int) -> tuple[Array, Array, Array]:
         """The geometric mean of each `size` parts: a Gaussian bump that lies where they cross.
@@ -116,7 +150,7 @@ class GaussianLaw:
                 np.multiply(normals[a], normals[: a + 1], out=products[comb(a + 1, 2) :][: a + 1])
             products[-n - 1 : -1], products[-1] = normals, 1
             for rows in coefficients:
-                yield self.members @ floored_exp(rows @ products)
+                yield self.members.sums(floored_exp(rows @ products))
 
         return sample
 

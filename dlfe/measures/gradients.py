@@ -58,15 +58,15 @@ def _entropy_and_gradient(
     count, m = len(weights), A.shape[1]
     means, crossed = means - problem.mean, covariances @ A
     law = GaussianLaw(weights, means @ A, A.T @ crossed, labels * of_posterior)
-    log_peaks = law.log_peaks[:, None]
+    log_peaks, members = law.log_peaks[:, None], law.members.sums(np.eye(count))
     # Class k's joint density has the gradient -pull[k] @ (density of each part · its z).
-    pull = np.einsum("kj,jba->kajb", law.members, law.inverses).reshape(-1, count * m)
-    value, moments = 0.0, np.zeros((count * (m + 1), len(law.members) * m))
+    pull = np.einsum("kj,jba->kajb", members, law.inverses).reshape(-1, count * m)
+    value, moments = 0.0, np.zeros((count * (m + 1), len(members) * m))
     points, cells = _nodes(law, of_posterior)
     for at in batches(points.shape[1], count * m):
         standard = law.inverses @ (points[:, at] - law.means[:, :, None])
         parts = floored_exp(log_peaks - np.einsum("jaN,jaN->jN", standard, standard) / 2)
-        joint = law.members @ parts
+        joint = members @ parts
         density = joint.sum(axis=0)
         volumes = (weights / _DRAWS).repeat(_DRAWS)[at] / density if cells is None else cells[at]
         standard *= parts[:, None]
@@ -82,8 +82,8 @@ def _entropy_and_gradient(
     # Given part j and its z, x has the mean means[j] + regression[j] @ z.
     whiten = np.linalg.inv(law.basis)
     regression = crossed @ (law.inverses @ whiten).swapaxes(1, 2)
-    level = np.einsum("kj,jkb->jb", law.members, moments[:count].reshape(count, -1, m))
-    tilt = np.einsum("kj,jakb->jab", law.members, moments[count:].reshape(count, m, -1, m))
+    level = np.einsum("kj,jkb->jb", members, moments[:count].reshape(count, -1, m))
+    tilt = np.einsum("kj,jakb->jab", members, moments[count:].reshape(count, m, -1, m))
     gradient = (means.T @ level + (regression @ tilt).sum(axis=0)) @ whiten
     return value + (0 if of_posterior else np.linalg.slogdet(law.basis).logabsdet), gradient
 

@@ -7,9 +7,14 @@ import numpy as np
 from dlfe.arrays import Array
 
 
+def surprise(joint: Array) -> Array:
+    """-log p(class | x)."""
+    return np.log(np.add.reduce(joint) / joint)
+
+
 def posterior_entropy(joint: Array, _: Iterable[Array] = ()) -> Array:
     """p(x) times the entropy of p(class | x)."""
-    return np.einsum("k...,k...->...", joint, np.log(joint.sum(axis=0) / joint))
+    return np.einsum("k...,k...->...", joint, surprise(joint))
 
 
 def density_entropy(joint: Array, _: Iterable[Array] = ()) -> Array:

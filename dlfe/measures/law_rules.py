@@ -12,7 +12,6 @@ from dlfe.measures.expectations import ContinuousRules
 from dlfe.measures.nested import Scheme, nested_integral
 from dlfe.measures.protocols import Integrand, PartsLaw
 from dlfe.measures.sampling import REPLICATES, sampled_mean, sobol_normals
-from dlfe.measures.tolerance import check_size
 
 
 class LawRules(ContinuousRules):
@@ -44,7 +43,6 @@ def integral(
     With no `scheme`, it is the mean of integrand / density over Sobol points from each part, less
     `control`, a function of the normal numbers with mean 0.
     """
-    check_size(len(law.weights), law.normals if scheme is None else len(law.basis))
     tol = max(tol, 2 * law.rounding)
     if scheme:
         (value,), error = nested_integral(law.sections(), integrand, tol, scheme)

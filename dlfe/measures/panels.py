@@ -71,6 +71,9 @@ class Panels(NamedTuple):
         share = np.arange(pieces + 1)[:, None] / pieces
         return self.low * (1 - share) + self.high * share
 
+    def part(self, at: slice) -> "Panels":
+        return Panels(self.line[at], self.low[at], self.high[at])
+
     def divided(self, pieces: int) -> "Panels":
         if pieces == 1:
             return self
@@ -80,7 +83,9 @@ class Panels(NamedTuple):
 
 def batches(count: int, size: int) -> list[slice]:
     """Slices that cover `count` items of `size` numbers each, a cacheful at a time."""
-    step = _BATCH // size + 1
+    step = _BATCH // (size or 1) + 1
+    if 0 < count <= step:
+        return [slice(None)]
     return [slice(start, start + step) for start in range(0, count, step)]
 
 

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import combinations
-from typing import Protocol, Self, cast
+from typing import NamedTuple, Protocol, Self, cast
 
 import numpy as np
 
@@ -27,6 +27,7 @@ UserFunction = Callable[[Array], ArrayLike]
 FLOOR = -600.0
 # How many roundings to allow for in a well-conditioned integral.
 ROUNDINGS = 32
+_DENSE_CLASSES = 32
 
 
 class Rules(ABC):
@@ -94,19 +95,32 @@ def floored_exp(logs: Array) -> Array:
     return np.exp(np.maximum(logs, FLOOR, out=logs), out=logs)
 
 
-def membership(labels: Labels) -> Array:
-    """(K, J): 1 where the part belongs to the class."""
+class Members(NamedTuple):
+    """Which class each of J parts belongs to."""
+
+    labels: Labels
+    classes: int
+    matrix: Array  # (K, J): 1 where the part belongs to the class; sparse, if it is large
+
+    def sums(self, densities: Array) -> Array:
+        """(J, ...) -> (K, ...)."""
+        flat = self.matrix @ densities.reshape(len(densities), -1)
+        return flat.reshape(self.classes, *densities.shape[1:])
+
+
+def membership(labels: Labels) -> Members:
     return _membership(tuple(labels.tolist()))
 
 
 @lru_cache(maxsize=256)
-def _membership(labels: tuple[int, ...]) -> Array:
-    return frozen(np.eye(max(labels) + 1).take(labels, axis=1))
+def _membership(labels: tuple[int, ...]) -> Members:
+    classes, numbers = max(labels) + 1, np.array(labels)
+    if classes <= _DENSE_CLASSES:
+        return Members(numbers, classes, frozen(np.eye(classes).take(labels, axis=1)))
+    from scipy.sparse import csr_array
 
-
-def by_class(members: Array, densities: Array) -> Array:
-    """(J, ...) -> (K, ...)."""
-    return (members @ densities.reshape(len(densities), -1)).reshape(-1, *densities.shape[1:])
+    ones = np.ones(len(labels))
+    return Members(numbers, classes, csr_array((ones, (numbers, np.arange(len(labels))))))
 
 
 @cache

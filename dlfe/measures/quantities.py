@@ -51,6 +51,8 @@ def _class_entropy(problem: Problem) -> Estimate:
 
 
 def _within(found: Estimate, most: float) -> Estimate:
+    if 0 <= found.value <= most:
+        return found
     return Estimate(min(max(found.value, 0), most), found.error)
 
 
@@ -64,7 +66,7 @@ def equivocation(problem: Problem, tol: float | None = None) -> Estimate:
 def mutual_information(problem: Problem, tol: float | None = None) -> Estimate:
     """I(Ω; X) = H(Ω) - H(Ω|X), from the posterior. It is kept within [0, H(Ω)]."""
     prior = _class_entropy(problem)
-    return prior - _within(rules_for(problem).equivocation(tol), prior.value)
+    return _within(prior - rules_for(problem).equivocation(tol), prior.value)
 
 
 @_measure

@@ -92,7 +92,8 @@ class GaussianProblem(MixtureProblem):
 
     def __init__(self, priors: ArrayLike, means: ArrayLike, covariances: ArrayLike) -> None:
         priors, means, covariances = check_classes(priors, means, covariances)
-        self._store(components=Components(priors, means, covariances, np.arange(len(priors))))
+        parts = Components(priors, means, covariances, np.arange(len(priors)))
+        self._store(components=parts, priors=priors)
 
     @classmethod
     def from_data(cls, X: ArrayLike, y: LabelsLike) -> Self:

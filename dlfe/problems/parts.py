@@ -45,7 +45,7 @@ class PartsProblem(Problem):
         for field in fields.values():
             for array in field if isinstance(field, tuple) else (field,):
                 if isinstance(array, np.ndarray):
-                    frozen(array)
+                    array.setflags(write=False)
         self.__dict__.update(fields)
 
     @property

@@ -23,7 +23,9 @@ from dlfe.examples import example_1, example_2, example_4
 def assert_all_honest(problem, truth, tol, error_tol=None):
     assert_honest(mutual_information(problem, tol), truth.information, tol)
     assert_honest(negentropy(problem, tol), truth.negentropy, tol)
-    assert_honest(bayes_error(problem, error_tol or tol), truth.error, error_tol or tol)
+    # The references subtract from 1, so they round where a tiny error of ours does not.
+    error = bayes_error(problem, error_tol or tol) + dlfe.Estimate(0, 1e-15)
+    assert_honest(error, truth.error, error_tol or tol)
 
 
 def test_a_thousand_problems_on_a_line():
@@ -101,6 +103,50 @@ def test_two_gaussians_against_closed_forms(n):
     square = 2 * n * np.log(2)
     truth = (chi2.sf(square, n) + chi2.cdf(square / 2, n)) / 2
     assert_honest(bayes_error(nested, 1e-12), truth, 1e-12)
+
+
+@pytest.mark.parametrize("n", [1, 2, 30])
+@pytest.mark.parametrize("gap", [10, 30, 70])
+def test_a_tiny_error_keeps_its_digits(n, gap):
+    means = [np.zeros(n), np.full(n, gap / np.sqrt(n))]
+    problem, shift = GaussianProblem([0.1, 0.9], means, np.eye(n)), np.log(9) / gap
+    truth = 0.1 * ndtr(shift - gap / 2) + 0.9 * ndtr(-shift - gap / 2)
+    assert_honest(bayes_error(problem.transform(np.tri(n))), truth, 1e-7 * truth)
+    if n > 1:
+        ratio = 10.0**gap if n == 2 else gap
+        nested = GaussianProblem([0.5, 0.5], np.zeros((2, n)), [np.eye(n), ratio * np.eye(n)])
+        square = n * np.log(ratio) / (1 - 1 / ratio)
+        truth = (chi2.sf(square, n) + chi2.cdf(square / ratio, n)) / 2
+        assert_honest(bayes_error(nested), truth, 1e-7 * truth if n > 2 else 1e-10)
+
+
+def test_random_pairs_against_products_of_lines():
+    """Two classes that differ along one or two hidden axes, in up to 40 dimensions."""
+    rng = np.random.default_rng(0)
+    for _ in range(100):
+        d, ratio, spread = rng.integers(1, 3), rng.choice([1, 3, 1e4]), rng.choice([0.01, 1, 5])
+        source = random_problem(rng, d, 2, ratio=ratio, spread=spread)
+        pair, other = with_noise(source, rng.choice([3, 8, 40])), with_a_part_halved(source)
+        for measure in mutual_information, bayes_error:
+            assert_honest(measure(pair) - measure(other), 0, 1e-6)
+
+
+@pytest.mark.parametrize(("n", "lines"), [(2, 7), (3, 3)])
+def test_many_classes_as_products_of_lines(n, lines):
+    rng = np.random.default_rng(n)
+    for spread in 1, 5:
+        factors = [random_problem(rng, 1, lines, ratio=30, spread=spread) for _ in range(n)]
+        assert_honest(bayes_error(product_problem(factors)), product_truth(factors).error, 1e-4)
+
+
+def test_fukunagas_problem_with_unequal_means_and_variances():
+    """His Introduction to Statistical Pattern Recognition prints 1.9%, on p. 46."""
+    means = [np.zeros(8), [3.86, 3.10, 0.84, 0.84, 1.64, 1.08, 0.26, 0.01]]
+    variances = [8.41, 12.06, 0.12, 0.22, 1.49, 1.77, 0.35, 2.73]
+    problem = GaussianProblem([0.5, 0.5], means, [np.eye(8), np.diag(variances)])
+    sampled = bayes_error(with_a_part_halved(problem), 3e-4)
+    assert_honest(sampled - bayes_error(problem), 0)
+    assert sampled.value + sampled.error < 0.0185
 
 
 @pytest.mark.parametrize(("n", "thin", "tol"), [(2, 1e-6, 1e-8), (3, 1e-4, 1e-5)])

@@ -29,10 +29,10 @@ def balls(n, whole):
 @pytest.mark.parametrize(
     ("measure", "problem", "module", "slower"),
     [
-        (dlfe.equivocation, mixture(1), mixture_rules, "_entropy"),
+        (dlfe.equivocation, mixture(1), mixture_rules, "integral"),
         (dlfe.equivocation, mixture(2), mixture_rules, "integral"),
         (dlfe.entropy, mixture(3), mixture_rules, "integral"),
-        (dlfe.conditional_entropy, gaussians(5), mixture_rules, "_entropy"),
+        (dlfe.conditional_entropy, gaussians(5), mixture_rules, "integral"),
         (dlfe.bayes_error, gaussians(1), mixture_rules, "integral"),
         (dlfe.entropy, balls(2, 2), law_rules, "sampled_mean"),
     ],
