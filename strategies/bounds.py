@@ -41,6 +41,7 @@ class ScaleBounds(TypedDict, total=False):
     imbalance: Scale
     variance_ratio: Scale
     units: Scale
+    distinct: bool
 
 
 class InstanceBounds(SizeBounds, ScaleBounds, total=False):
@@ -55,6 +56,7 @@ class Scales(NamedTuple):
     imbalance: Sequence[Fraction]
     variance_ratio: Sequence[Fraction]
     units: Sequence[Fraction]
+    distinct: bool
 
 
 # The open sizes: for each n its K, for each K its d, and for each d its m.
@@ -163,6 +165,7 @@ def check_scales(
     imbalance: Scale = (1, 8),
     variance_ratio: Scale = 1,
     units: Scale = 1,
+    distinct: bool = False,
     **unknown: object,
 ) -> Scales:
     if unknown:
@@ -173,6 +176,7 @@ def check_scales(
         check_scale(imbalance, "imbalance", 1, 1e12),
         check_scale(variance_ratio, "variance_ratio", 1, 1e4, whole=True),
         check_scale(units, "units", 1, 1e4, whole=True),
+        bool(distinct),
     )
 
 

@@ -39,6 +39,9 @@ def plant(dials: Dials, n: int, K: int, d: int, kind: Kind, scales: Scales) -> R
     # Leave room for oblique mixing. A variance ratio may raise the bound by its own size.
     if condition_number(latent) > ratio * max(scales.max_condition / 4, LEAST_CONDITION):
         return None
+    if scales.distinct:
+        _set_apart(source)
+        latent = joint_covariances(source, noise).astype(float)
     mixing = sheared(
         dials,
         np.eye(n, dtype=int),
@@ -48,6 +51,16 @@ def plant(dials: Dials, n: int, K: int, d: int, kind: Kind, scales: Scales) -> R
     mixing[:, -1] *= int(dials.pick(scales.units))
     weights = _weights(dials, K, dials.pick(scales.imbalance))
     return Recipe(weights, source, noise, mixing, dials.block(n, limit=2))
+
+
+def _set_apart(source: Source) -> None:
+    """Move each class that repeats another within the means' span, or else widen it."""
+    spanned = np.flatnonzero(source.centres.any(axis=0))
+    while repeats := source.repeats():
+        if spanned.size:
+            source.centres[repeats, spanned[0]] += 1
+        else:
+            source.covariances[np.isin(source.labels, repeats), 0, 0] += 1
 
 
 def _weights(dials: Dials, K: int, imbalance: Fraction) -> tuple[Fraction, ...]:

@@ -26,6 +26,13 @@ class Source(NamedTuple):
     offsets: Integers
     covariances: Integers
 
+    def repeats(self) -> list[int]:
+        """The classes that have the law of an earlier one."""
+        laws: list[list[tuple[object, ...]]] = [[] for _ in self.centres]
+        for k, share, offset, covariance in zip(*self[2:], strict=True):
+            laws[k].append((*self.centres[k], share, *offset, *covariance.flat))
+        return [k for k, law in enumerate(laws) if sorted(law) in map(sorted, laws[:k])]
+
 
 class Noise(NamedTuple):
     """The law of ζ given s, shared by all classes.
@@ -142,6 +149,10 @@ class Instance:
     @property
     def K(self) -> int:
         return self.problem.n_classes
+
+    @property
+    def has_coinciding_classes(self) -> bool:
+        return bool(self.recipe and self.recipe.source.repeats())
 
     @property
     def exact(self) -> ExactMoments:

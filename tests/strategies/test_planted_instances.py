@@ -237,3 +237,16 @@ def test_members_have_the_features_asked_for(draws, features):
     assert {len(member.Z) for member in members} == set(
         range(np.min(features), np.max(features) + 1)
     )
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_distinct_classes_never_coincide(draws, model):
+    def coincide(instance):
+        logs = instance.problem.log_densities(instance.problem.sample(5, rng=0)[0])
+        return np.unique(logs.round(9), axis=1).shape[1] < instance.K
+
+    for bound, some in ((False, True), (True, False)):
+        instances = draws(model(K=(5, 9), n=(2, 3), distinct=bound))
+        assert [i.has_coinciding_classes for i in instances] == list(map(coincide, instances))
+        assert any(map(coincide, instances)) == some
+        assert all(dlfe.source_subspace(i.problem).shape[1] == i.d for i in instances)

@@ -33,6 +33,7 @@ _CONTEST = (
     "A scores {:.9g} with a Bayes error of {.value:.7f}; "
     "keeper, the top scorer among those that lose nothing, scores {:.9g} with {.value:.7f}"
 )
+_COINCIDING = "it fails if two classes coincide, which the models exclude, as in {!r}"
 _CONTEST_CODE = """\
 scores = [float({f}(problem, B)) for B in (A, keeper)]
 lost, kept = [dlfe.bayes_error(problem.project(B), tol={tol}) for B in (A, keeper)]
@@ -103,6 +104,8 @@ class Auditor:
         conclusive = inherited.instances + len(hunt.conclusive)
         undecided = inherited.undecided + len(hunt.inconclusive)
         finding = partial(Finding, id, instances=conclusive, undecided=undecided)
+        if note := _COINCIDING.format(hunt.coinciding) if hunt.coinciding else inherited.note:
+            finding = partial(finding, note=note)
         if hunt.failure is None:
             if conclusive >= _ENOUGH * self.budget:
                 return finding("holds", f"no violation in {conclusive} instances")
@@ -129,13 +132,15 @@ class Auditor:
             assert isinstance(trial.relation, Comparison)
             values = float(trial.relation.left), float(trial.relation.right)
             left, right = (f"{f}({code})" for code in law.sides)
+            gap, shown = values[0] - values[1], _told_apart(*values)
             return example(
                 matrix=trial.probe["A"],
                 transform={name: array for name, array in trial.probe.items() if name != "A"},
                 values=values,
-                summary=f"{left} = {values[0]:.9g}, but {right} = {values[1]:.9g}",
+                summary=f"{left} = {shown[0]}, but {right} = {shown[1]}",
                 demonstration=f"left, right = {left}, {right}\nprint(left, right)\n"
-                f"assert float(left) {law.broken} float(right)",
+                f"assert float({'left' if gap > 0 else 'right'}) - "
+                f"float({'right' if gap > 0 else 'left'}) > {min(abs(gap) / 2, 1):.2g}",
             )
         contest = trial.relation
         assert isinstance(contest, Contest)
@@ -167,6 +172,12 @@ class Auditor:
             summary=f"with m = {instance.m}, the check raised {type(error).__name__}: {error}",
             demonstration=f"{call}\nprint(dlfe.maximize({self.name}, problem, {instance.m}))",
         )
+
+
+def _told_apart(left: float, right: float) -> tuple[str, str]:
+    """With nine digits, or with two more than it takes to see that they differ."""
+    digits = next((d for d in range(7, 16) if f"{left:.{d}g}" != f"{right:.{d}g}"), 15) + 2
+    return f"{left:.{digits}g}", f"{right:.{digits}g}"
 
 
 def _silent(law: str, done: int, budget: int) -> None:

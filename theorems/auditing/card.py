@@ -29,6 +29,8 @@ class Finding:
     cause: Exception | None = field(default=None, compare=False)
     # The law of a narrower model, if its counterexample settles this law too.
     inherited_from: str | None = None
+    # What was seen just outside the law's model.
+    note: str = ""
 
     @property
     def brief(self) -> str:
@@ -48,6 +50,7 @@ class Finding:
             "statement": LAWS[self.law].statement,
             "verdict": self.verdict,
             "reason": self.reason,
+            "note": self.note,
             "instances": self.instances,
             "undecided": self.undecided,
             "counterexample": self.counterexample and self.counterexample.to_dict(),
@@ -85,12 +88,19 @@ class Card(Mapping[str, Finding]):
             if finding.counterexample and finding.inherited_from not in self
         }
 
+    @property
+    def notes(self) -> list[str]:
+        """Each distinct note on a law that was not refuted."""
+        noted = {f.note: law for law, f in reversed(list(self.items())) if f.verdict != "refuted"}
+        return [f"Note on {law}: {note}" for note, law in noted.items() if note]
+
     def table(self) -> str:
         rows = [f"{law:<21}{each.verdict:<14}{each.brief}" for law, each in self.items()]
         return "\n".join([self.title, "", *rows])
 
     def __repr__(self) -> str:
-        return "\n\n".join([self.table(), *(f"{law}: {e}" for law, e in self.examples.items())])
+        examples = (f"{law}: {example}" for law, example in self.examples.items())
+        return "\n\n".join([self.table(), *examples, *self.notes])
 
     def _repr_html_(self) -> str:
         rows, examples = [], self.examples
@@ -110,7 +120,8 @@ class Card(Mapping[str, Finding]):
             for name in ("Law", "Statement", "Verdict", "Evidence")
         )
         lines = "".join(f"<tr>{row}</tr>" for row in [head, *rows])
-        return f"<table><caption>{escape(self.title)}</caption>{lines}</table>"
+        notes = "".join(f"<p>{escape(note)}</p>" for note in self.notes)
+        return f"<table><caption>{escape(self.title)}</caption>{lines}</table>{notes}"
 
     def to_dict(self) -> dict[str, Any]:
         return {

@@ -43,8 +43,6 @@ class StructuralLaw:
     wide: Callable[[Criterion, Instance, Rng], Probes]
     plain: Callable[[Instance], Probes]
     sides: tuple[str, str]
-    # How the sides stand when the law is broken.
-    broken: str = "!="
     narrower: None = None
 
     def strata(self, bounds: dict[str, Any]) -> list[SearchStrategy[Instance]]:
@@ -144,7 +142,6 @@ LAWS: dict[str, Law] = {
         probes.wide_extensions,
         probes.plain_extensions,
         ("problem, A[:, :-1]", "problem, A"),
-        broken=">",
     ),
     "bayes-optimal-hog": BayesLaw(
         "under HOG with m >= d, every maximiser keeps the Bayes error", [hog_instances]

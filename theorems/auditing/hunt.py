@@ -8,7 +8,7 @@ from hypothesis.strategies import tuples
 from dlfe import Criterion, Estimate, Problem, ToleranceError
 from dlfe.arrays import Array
 from strategies import Instance
-from theorems.auditing.catalogue import Law, Trial
+from theorems.auditing.catalogue import BayesLaw, Law, Trial
 from theorems.auditing.corners import allotted, split
 from theorems.auditing.subject import raised
 from theorems.laws.structure import OUTSIDE_DOMAIN
@@ -22,6 +22,11 @@ _SHRINK_WORK = 25_000
 # Shrinking would make a gross violation look like rounding. It may go down to this size, or to a
 # quarter of what was first found.
 _READABLE = 1e-3
+_EXCUSED = Undecided("two classes coincide")
+
+
+def _refutes(outcome: Trial | Exception) -> bool:
+    return isinstance(outcome, Trial) and outcome.relation.judge().verdict == "refuted"
 
 
 class Hunt:
@@ -50,6 +55,8 @@ class Hunt:
         self.inconclusive: set[Instance] = set()
         self.doubt = str(OUTSIDE_DOMAIN)
         self.failure: tuple[Instance, Trial | Exception] | None = None
+        # A problem that breaks a Bayes law, but has classes that coincide.
+        self.coinciding: Problem | None = None
         self._smaller: list[Instance] = []
 
     def run(self) -> None:
@@ -84,14 +91,22 @@ class Hunt:
         if isinstance(outcome, Trial):
             if outcome.relation is OUTSIDE_DOMAIN:
                 return OUTSIDE_DOMAIN
-            if outcome.relation.judge().verdict == "refuted":
+            if _refutes(outcome):
+                if self._is_excused(instance) and self.coinciding:
+                    return _EXCUSED
                 outcome = self._outcome(self.law.confirm, instance)
+        if _refutes(outcome) and self._is_excused(instance):
+            self.coinciding = instance.problem
+            return _EXCUSED
         self._record(instance, outcome)
         self.tick(len(self.conclusive) + len(self.inconclusive), self.budget)
         return Holds(self.failure is None, "the law")
 
+    def _is_excused(self, instance: Instance) -> bool:
+        return isinstance(self.law, BayesLaw) and instance.has_coinciding_classes
+
     def _still_fails(self, instance: Instance) -> bool:
-        if self._work > _SHRINK_WORK:
+        if self._work > _SHRINK_WORK or self._is_excused(instance):
             return False
         self._work += 3 * 10**instance.m  # About what its Bayes errors cost.
         fails = self._is_like_failure(self._outcome(self.law.rescreen, instance))
@@ -99,7 +114,7 @@ class Hunt:
         return fails
 
     def _record(self, instance: Instance, outcome: Trial | Exception) -> None:
-        if isinstance(outcome, Exception) or outcome.relation.judge().verdict == "refuted":
+        if isinstance(outcome, Exception) or _refutes(outcome):
             self.failure, self._work = (instance, outcome), 0
         elif outcome.relation.judge().verdict == "holds":
             self.conclusive.add(instance)

@@ -12,6 +12,7 @@ from dlfe.solvers.charts import tilted_to_contain
 from dlfe.solvers.landscape import Landscape
 from dlfe.solvers.maximization import closed_form
 from dlfe.solvers.search import Search, explore, polish
+from theorems.laws.noise import noise
 from theorems.laws.structure import estimate
 from theorems.runner.relations import AtMost, Holds, Relation
 
@@ -91,7 +92,9 @@ class Inquiry:
 
     def entrant(self, summit: Maximum) -> Entrant:
         criterion, problem, A = self.landscape.criterion, self.landscape.problem, summit.matrix
-        return Entrant(summit, estimate(criterion, problem, A), hda(problem, A))
+        score = estimate(criterion, problem, A)
+        score = Estimate(score.value, score.error + noise(criterion, problem, A))
+        return Entrant(summit, score, hda(problem, A))
 
     def errors(self, A: Array) -> AtMost:
         return AtMost(self._error(A), self._least[1], "Bayes error", error=self._tol)
@@ -106,7 +109,7 @@ class Inquiry:
             Maximum(nearest, criterion(problem, nearest), "nearest superset"),
         ]
 
-    def _contains_source(self, summit: Maximum, noise: float) -> bool:
+    def _contains_source(self, summit: Maximum, blur: float) -> bool:
         """Whether the summit is a superset of the source, to the accuracy of the search."""
         if not self.source.size:
             return False
@@ -115,7 +118,7 @@ class Inquiry:
         if np.linalg.norm(source - span @ (span.T @ source)) > _NEAR_SOURCE:
             return False
         nearest = tilted_to_contain(summit.matrix, self.source)
-        return self.landscape.score(nearest).value >= summit.value - noise
+        return self.landscape.score(nearest).value >= summit.value - blur
 
     @property
     def _tol(self) -> float:

@@ -10,6 +10,7 @@ from dlfe.arrays import Array, ArrayLike, orthonormalize
 from dlfe.criteria.declaration import Function
 from dlfe.criteria.rounding import rounding_error
 from dlfe.solvers.landscape import check_values
+from theorems.laws.noise import noise
 from theorems.runner.relations import AtMost, Comparison, Equal, Judgement, Relation, Undecided
 
 OUTSIDE_DOMAIN = Undecided("the instance is outside the criterion's domain")
@@ -79,6 +80,16 @@ def _compare(
     if not all(criterion.domain(problem, A.shape[1]) for problem, A in (left, right)):
         return OUTSIDE_DOMAIN
     first, second = estimate(criterion, *left), estimate(criterion, *right)
-    if isinf(first.value) or isinf(second.value):
-        return _Unbounded(first, second, criterion.name, relation=relation)
-    return relation(first, second, criterion.name, error=rounding * max(1.0, abs(second.value)))
+
+    def judged(error: float) -> Relation:
+        if isinf(error):
+            return Undecided("the criterion's value is all rounding")
+        if isinf(first.value) or isinf(second.value):
+            return _Unbounded(first, second, criterion.name, relation=relation)
+        error += rounding * max(1.0, abs(second.value))
+        return relation(first, second, criterion.name, error=error)
+
+    # Measuring takes many calls, so it waits for a suspicion.
+    if judged(0.0).judge().verdict != "refuted":
+        return judged(0.0)
+    return judged(noise(criterion, *left) + noise(criterion, *right))
