@@ -424,6 +424,18 @@ CASES = {
         [less(0, a)],
         [],
     ),
+    "a definition whose shape may not exist": (
+        UNDEFINED,
+        lambda z: prove([*z, vanishes(define("odd", [A], zero(n - m, 1), z)(A))], at_most(m, n)),
+        [full_rank(A)],
+        [],
+    ),
+    "a meaningless definition that is never unfolded": (
+        UNDEFINED,
+        lambda z: defined(define("odd", [a], 1 / a, z)(b), less(0, b)),
+        [less(0, a)],
+        [],
+    ),
     "two functions of one name": ("two different things", two_functions, "second", "first"),
     "two meanings on one page": ("two different things", two_pages, "second", "first"),
     "two variables of one name": ("two different", two_variables, "N", "M"),

@@ -26,11 +26,6 @@ class Result:
     rejected: Line | None = None
     fault: str = ""
 
-    def message(self, theorem: Theorem) -> str:
-        link = self.rejected.link if self.rejected else None
-        place = f", line {len(self.accepted) + 1}" if self.rejected else ""
-        return f"{theorem.name}{place}{f' ({link.at})' if link and link.at else ''}: {self.fault}"
-
 
 _results: dict[Theorem, Result] = {}
 
@@ -84,6 +79,15 @@ def _instances(rules: list[Theorem], statement: Term, *, forwards: bool) -> Iter
                     continue  # The shapes differ.
 
 
+def _needs(term: Term) -> list[Term]:
+    """What must hold for its outermost operator to be defined."""
+    operator, arguments = term.operator, term.arguments
+    sizes = [size for sort, size in zip(operator.takes, arguments, strict=True) if sort == "z"]
+    # The shapes that a writer declares may not exist, unlike those of our own operators.
+    sizes += term.sides if operator.variable or operator in DEFINITIONS else ()
+    return [*operator.needs(*arguments), *(at_most(0, size) for size in sizes)]
+
+
 def _is_evident(statement: Term) -> bool:
     """By algebra alone, or because no size is negative."""
     if statement.operator not in COMPARISONS:
@@ -109,9 +113,10 @@ class _Checker:
             for hypothesis in theorem.given:
                 self._check_defined(hypothesis)
                 self._learn(hypothesis, set())
-            for result.rejected in lines(theorem):
-                self._check_line(result.rejected)
-                result.accepted.append(result.rejected)
+            for line in lines(theorem):
+                result.rejected = line
+                self._check_line(line)
+                result.accepted.append(line)
                 result.rejected = None
             unproved = theorem.kind in ("fact", "definition")
             if unproved and not _is_listed(theorem):
@@ -168,18 +173,9 @@ class _Checker:
     def _check_defined(self, formula: Term) -> None:
         for part in formula.parts():
             if part not in self.defined:
-                operator, arguments = part.operator, part.arguments
-                sizes = [
-                    size
-                    for sort, size in zip(operator.takes, arguments, strict=True)
-                    if sort == "z"
-                ]
-                sizes += part.sides if operator.variable else []
-                for need in [*(at_most(0, size) for size in sizes), *operator.needs(*arguments)]:
+                for need in _needs(part):
                     self._require(need, f"{part} may be undefined:")
                 self.defined.add(part)
-                for side in part.sides:
-                    self._learn(at_most(0, side), set())
 
     def _require(self, statement: Term, role: str) -> None:
         support = self._support(statement)
@@ -200,7 +196,8 @@ class _Checker:
                     break
                 support |= more
             else:
-                return self.known.setdefault(meaning(statement), support)
+                self._learn(statement, support)
+                return support
         return None
 
     def _learn(self, statement: Term, support: set[Theorem]) -> None:

@@ -1,23 +1,19 @@
-"""A claim's derivation: its theorems, what they rest on, and the record for the report."""
+"""A claim's derivation: the theorems that state it, each with its proof and its instances."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 from hypothesis import strategies as st
 
-from theorems.derivation.definitions import DEFINITIONS
 from theorems.derivation.scenes import Scene, Scenes, scenes
-from theorems.derivation.steps import Citation, Line, Steps, Theorem, lines
-from theorems.derivation.terms import PRODUCT, Rejected, Term, at_most, equal, less, zero
+from theorems.derivation.steps import Citation, Steps, Theorem, lines
+from theorems.derivation.terms import Rejected, Term
 from theorems.derivation.values import relations
-from theorems.derivation.vocabulary import LEGEND
 from theorems.runner import Relation
+from theorems.runner.proof_records import DerivationRecord
 
 Proof: TypeAlias = Callable[[], Steps]
-
-RELATIONS = {equal: "=", at_most: r"\le", less: "<"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,92 +82,9 @@ class Derivation:
         for theorem, scene in zip(self.theorems, instances, strict=True):
             yield from relations(theorem, scene)
 
-    def record(self) -> dict[str, Any]:
+    def record(self) -> DerivationRecord:
         """In built-in types. `fault` is empty if and only if the derivation is accepted."""
         # Imported here, so that to list the claims costs no SymPy.
-        from theorems.derivation.checker import check, rests_on
+        from theorems.derivation.record import derivation_record
 
-        results = {theorem: check(theorem) for theorem in self.theorems}
-        faults = [result.message(theorem) for theorem, result in results.items() if result.fault]
-        beneath = rests_on(self.theorems)
-        faults += self._confusions(beneath)
-        definitions = [theorem for theorem in beneath if theorem.kind == "definition"]
-        formulas = [
-            at for theorem in (*results, *definitions) for at in theorem.given + theorem.shows
-        ]
-        formulas += [
-            at for result in results.values() for line in result.accepted for at in line.statements
-        ]
-        written = {part.operator for formula in formulas for part in formula.parts()}
-        stopped = [result.rejected for result in results.values() if result.fault]
-        return {
-            "fault": faults[0] if faults else "",
-            "rejected_at": stopped[0].link.at if stopped and stopped[0] and stopped[0].link else "",
-            "theorems": [
-                statement_record(theorem)
-                | {
-                    "steps": [_step(line, "") for line in result.accepted]
-                    + ([_step(result.rejected, result.fault)] if result.rejected else []),
-                    "fault": result.fault,
-                }
-                for theorem, result in results.items()
-            ],
-            "read": list(self.read),
-            "legend": [text for operator, text in LEGEND.items() if operator in written],
-            "facts": sorted({at.home for at in beneath if at.kind == "fact"}),
-            "definitions": sorted(map(statement_record, definitions), key=repr),
-        }
-
-    def _confusions(self, beneath: set[Theorem]) -> Iterator[str]:
-        """Ways in which a page of true theorems could still mislead."""
-        if not any(theorem.kind == "claim" for theorem in self.theorems):
-            yield "the derivation shows nothing"
-        proved = {theorem for theorem in beneath if theorem.kind in ("claim", "lemma")}
-        if any(theorem.home == self.id for theorem in proved - set(self.theorems)):
-            yield f"it cites another derivation that is also called {self.id}"
-        formulas = [
-            at for theorem in (*self.theorems, *beneath) for at in theorem.given + theorem.shows
-        ]
-        defined = {part.operator for at in formulas for part in at.parts()} & DEFINITIONS.keys()
-        for name, count in Counter(operator.name for operator in defined).items():
-            if count > 1:
-                yield f"two different things are called {name}"
-
-
-def statement_record(theorem: Theorem) -> dict[str, Any]:
-    return {
-        "name": theorem.name,
-        "kind": theorem.kind,
-        "variables": list(map(_declared, theorem.variables.values())),
-        "given": list(map(str, theorem.given)),
-        "shows": list(map(str, theorem.shows)),
-    }
-
-
-def _declared(variable: Term) -> str:
-    if variable.sides:
-        shape = r" \times ".join(side.tex(PRODUCT) for side in variable.sides)
-        return rf"{variable} \in \mathbb{{R}}^{{{shape}}}"
-    moments = r" \text{ with finite moments}" * ("x" in variable.varies and variable.tame)
-    return rf"{variable} \in \mathbb{{{'N' if variable.operator.size else 'R'}}}{moments}"
-
-
-def _step(line: Line, fault: str) -> dict[str, Any]:
-    step = {"reasons": list(map(_reason, line.reasons)), "checked": not fault}
-    if not line.link:
-        return step | {"statements": list(map(str, line.statements))}
-    left, right = line.statements[0].arguments
-    return step | {
-        "left": str(left),
-        "relation": RELATIONS[line.link.relation],
-        "right": "0" if right.operator is zero else str(right),
-        "at": line.link.at,
-        "continues": line.continues,
-    }
-
-
-def _reason(reason: Citation | Term) -> dict[str, str]:
-    if isinstance(reason, Term):
-        return {"kind": "known", "name": "", "home": "", "tex": str(reason)}
-    theorem = reason.theorem
-    return {"kind": theorem.kind, "name": theorem.name, "home": theorem.home, "tex": ""}
+        return derivation_record(self.id, self.theorems, self.read)
