@@ -12,15 +12,17 @@ from derivation_trials import DERIVATIONS, PRINTED, SOUND, tried
 from theorems.derivation import equal
 from theorems.derivation.checker import check
 from theorems.derivation.steps import Chain
+from theorems.runner.catalogue import all_claims
 
 
-@pytest.mark.parametrize("id", SOUND)
-def test_it_is_accepted_and_every_line_holds_in_numbers(id):
-    SOUND[id].check()
-    for theorem in SOUND[id].theorems:
-        trials = tried(theorem, 5)
-        assert not trials.failure, str(trials.failure)
-        assert trials.conclusive == 5, trials.last_doubt
+def test_each_is_attached_to_its_claim():
+    attached = {
+        claim.id: check.derivation
+        for claim in all_claims()
+        for check in claim.checks
+        if check.derivation
+    }
+    assert attached == DERIVATIONS
 
 
 @pytest.mark.parametrize("id", PRINTED)
@@ -55,6 +57,7 @@ def spoiled_proofs(steps):
 
 @pytest.mark.parametrize("id", SOUND)
 def test_no_step_side_or_reason_can_be_spoiled(id):
+    SOUND[id].check()
     for theorem in SOUND[id].theorems:
         for steps in spoiled_proofs(theorem.steps):
             assert check(replace(theorem, proof=steps.__iter__)).fault, (theorem.name, steps)

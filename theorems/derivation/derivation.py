@@ -1,6 +1,7 @@
 """A claim's derivation: the theorems that state it, each with its proof and its instances."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
@@ -26,7 +27,7 @@ class Derivation:
 
     id: str
     read: Sequence[str] = ()
-    theorems: list[Theorem] = field(default_factory=list, init=False)
+    theorems: list[Theorem] = field(default_factory=list, init=False, repr=False)
 
     def shows(
         self, *conclusions: Term, given: Sequence[Term] = (), on: Scenes | None = None
@@ -59,14 +60,13 @@ class Derivation:
     @property
     def uses(self) -> list[str]:
         """The other claims whose theorems it cites. This needs no SymPy."""
-        citations = (
-            reason
-            for theorem in self.theorems
-            for line in lines(theorem)
-            for reason in line.reasons
-        )
-        theorems = {reason.theorem for reason in citations if isinstance(reason, Citation)}
-        return sorted({at.home for at in theorems if at.kind in ("claim", "lemma")} - {self.id})
+        cited: set[Theorem] = set()
+        for theorem in self.theorems:
+            # A proof that cannot even be built fails its own check, and need not fail any other.
+            with suppress(Exception):
+                reasons = (reason for line in lines(theorem) for reason in line.reasons)
+                cited.update(reason.theorem for reason in reasons if isinstance(reason, Citation))
+        return sorted({at.home for at in cited if at.kind in ("claim", "lemma")} - {self.id})
 
     def check(self) -> None:
         """Raises `Rejected` at the first line that does not follow."""
@@ -77,8 +77,8 @@ class Derivation:
         """One instance for each theorem."""
         return st.tuples(*map(scenes, self.theorems))
 
-    def relations(self, *instances: Scene | None) -> Iterator[Relation]:
-        """Every line, in numbers. A random property over `instances`."""
+    def every_line(self, *instances: Scene | None) -> Iterator[Relation]:
+        """The random property over `instances`."""
         for theorem, scene in zip(self.theorems, instances, strict=True):
             yield from relations(theorem, scene)
 
@@ -87,4 +87,5 @@ class Derivation:
         # Imported here, so that to list the claims costs no SymPy.
         from theorems.derivation.record import derivation_record
 
-        return derivation_record(self.id, self.theorems, self.read)
+        remarks = [self.read] if isinstance(self.read, str) else self.read
+        return derivation_record(self.id, self.theorems, remarks)

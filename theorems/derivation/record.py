@@ -1,15 +1,17 @@
 """Check a derivation as a whole, and write down exactly what was checked."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 
 from theorems.derivation.checker import check, rests_on
 from theorems.derivation.definitions import DEFINITIONS
+from theorems.derivation.facts import FACTS
 from theorems.derivation.steps import Citation, Line, Theorem
 from theorems.derivation.terms import PRODUCT, Operator, Term, at_most, equal, less, zero
 from theorems.derivation.vocabulary import LEGEND
 from theorems.runner.proof_records import (
     DerivationRecord,
+    FactRecord,
     ReasonRecord,
     StepRecord,
     TheoremRecord,
@@ -33,6 +35,11 @@ def derivation_record(id: str, theorems: list[Theorem], read: Sequence[str]) -> 
         "legend": [text for operator, text in LEGEND.items() if operator in written],
         "read": list(read),
     }
+
+
+def fact_records(names: Container[str]) -> list[FactRecord]:
+    chosen = (fact for fact in FACTS if fact.name in names)
+    return [{"name": name, "clauses": list(map(_theorem, clauses))} for name, clauses in chosen]
 
 
 def _operators(theorems: Iterable[Theorem]) -> list[Operator]:

@@ -7,6 +7,7 @@ from strategies import nonsingular_matrices
 from theorems.draws import MAX_N, problems, projection
 from theorems.laws import basis_invariance
 from theorems.petridis2004 import claim
+from theorems.petridis2004.proofs import DERIVATIONS
 from theorems.quantities import at_chance, bayes_error, information
 
 subspace_invariance = claim(
@@ -15,6 +16,7 @@ subspace_invariance = claim(
     "The Bayes error and the three criteria depend on $A$ only through its span: each has the "
     "same value at $AT$ as at $A$, for any nonsingular $T$.",
 )
+subspace_invariance.derive(DERIVATIONS["subspace-invariance"])
 
 
 def projection_and_basis(widest=MAX_N):

@@ -10,6 +10,7 @@ from dlfe import GaussianProblem, exact, lda, maximize
 from theorems.draws import FEW, LARGE, SMALL, contenders, hog, kah, problems, projection
 from theorems.laws import bayes_optimality
 from theorems.petridis2004 import claim
+from theorems.petridis2004.proofs import DERIVATIONS
 from theorems.petridis2004.stored import shifted_and_stretched, with_source
 from theorems.quantities import at_chance, bayes_error, rounding
 from theorems.runner import OPTIMISED, AtMost, Equal, Holds, Less
@@ -21,6 +22,7 @@ lda_eigenvectors = claim(
     r"$\log \frac{|A^\top \Sigma A|}{|A^\top W A|}$, and the maximum is "
     r"$\sum_{i=1}^m \log \lambda_i$.",
 )
+lda_eigenvectors.derive(DERIVATIONS["lda-eigenvectors"])
 
 
 @lda_eigenvectors.step([(2, 1), (3, 1), (3, 2), (4, 2)])
@@ -78,8 +80,8 @@ proposition_1 = claim(
     "§2.2, Prop. 1",
     r"Under HOG with $m \ge K - 1$, every LDA optimal matrix is Bayes optimal, and keeps the "
     "Bayes error of the full problem.",
-    uses=["lda-eigenvectors"],
 )
+proposition_1.derive(DERIVATIONS["proposition-1"])
 needs_rank = proposition_1.needs(
     "rank", "Under HOG, every LDA optimal matrix is Bayes optimal, whatever $m$ is."
 )

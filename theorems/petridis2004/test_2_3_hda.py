@@ -8,6 +8,7 @@ import dlfe
 from dlfe import exact, examples, hda, is_hog, is_kah, is_kah_as_printed, lda
 from theorems.draws import homoscedastic, nonsingular, problems, projection
 from theorems.petridis2004 import claim
+from theorems.petridis2004.proofs import DERIVATIONS
 from theorems.petridis2004.stored import NOISE, PRIOR, SOURCE, definition_2, general_moments
 from theorems.quantities import rounding
 from theorems.runner import Equal, Holds, Less
@@ -116,6 +117,7 @@ hda_equals_lda = claim(
     "When all classes have one covariance, the HDA criterion (27) equals the LDA criterion, for "
     "every $m$. (27) is (10) with a free complement.",
 )
+hda_equals_lda.derive(DERIVATIONS["hda-equals-lda"])
 
 
 @hda_equals_lda.identity([(2, 1, 2), (3, 1, 3), (3, 2, 2)])

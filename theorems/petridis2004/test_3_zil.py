@@ -20,6 +20,7 @@ from theorems.draws import (
 )
 from theorems.laws import bayes_optimality
 from theorems.petridis2004 import claim
+from theorems.petridis2004.proofs import DERIVATIONS
 from theorems.petridis2004.stored import shifted_and_stretched, with_source
 from theorems.quantities import at_chance, bayes_error, information
 from theorems.runner import OPTIMISED, Equal, Holds, Less
@@ -48,6 +49,7 @@ lemma_1 = claim(
     "§3, Lemma 1",
     "A problem that is ZIL with dimension $d$ is ZIL with every $d'$ such that $d < d' < n$.",
 )
+lemma_1.derive(DERIVATIONS["lemma-1"])
 
 
 @lemma_1.for_all(lattices(n=(3, 5), surplus=(1, None)), evidence="exact")
@@ -67,8 +69,8 @@ lemma_2 = claim(
     "lemma-2",
     "§3, Lemma 2",
     r"Under ZIL, $P_e(\Omega \mid X) = P_e(\Omega \mid S)$ and $I(\Omega; X) = I(\Omega; S)$.",
-    uses=["equation-a7"],
 )
+lemma_2.derive(DERIVATIONS["lemma-2"])
 
 
 @lemma_2.for_all(lattices(n=(2, 6)), evidence="exact", unless=at_chance)
@@ -92,8 +94,8 @@ lemma_3 = claim(
     "§3, Lemma 3",
     r"Under ZIL with $m \ge d$, a matrix $A$ is MMI optimal if and only if "
     r"$p(\omega_k \mid x) = p(\omega_k \mid A^\top x)$ almost everywhere.",
-    uses=["lemma-1", "lemma-2", "equation-a12"],
 )
+lemma_3.derive(DERIVATIONS["lemma-3"])
 
 
 @lemma_3.for_all(lattices(), evidence="exact")
@@ -120,8 +122,8 @@ proposition_2 = claim(
     "proposition-2",
     "§3, Prop. 2",
     r"Under ZIL with $m \ge d$, every MMI optimal matrix is Bayes optimal.",
-    uses=["lemma-2", "lemma-3"],
 )
+proposition_2.derive(DERIVATIONS["proposition-2"])
 needs_zil = proposition_2.needs(
     "zil", "Every MMI optimal matrix is Bayes optimal, even with no source of $m$ dimensions."
 )

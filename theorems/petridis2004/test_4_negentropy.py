@@ -16,6 +16,7 @@ from theorems.draws import (
     problems,
 )
 from theorems.petridis2004 import claim
+from theorems.petridis2004.proofs import DERIVATIONS
 from theorems.petridis2004.stored import general_moments
 from theorems.quantities import measured, negentropy, rounding
 from theorems.runner import OPTIMISED, AtMost, Equal, Less
@@ -102,6 +103,7 @@ equation_25 = claim(
     r"The average of the classes' negentropies is "
     r"$J(X \mid \Omega) = H_g(X \mid \Omega) - H(X \mid \Omega)$.",
 )
+equation_25.derive(DERIVATIONS["equation-25"])
 
 
 @equation_25.identity([(2, 2), (3, 3)])

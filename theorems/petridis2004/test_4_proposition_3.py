@@ -14,6 +14,7 @@ from theorems.draws import (
     projection,
 )
 from theorems.petridis2004 import claim
+from theorems.petridis2004.proofs import DERIVATIONS
 from theorems.petridis2004.stored import HALVES, OBLIQUE, general_moments
 from theorems.quantities import information, measured, negentropy, rounding
 from theorems.runner import AtMost, Equal
@@ -28,10 +29,12 @@ proposition_3_lda = claim(
     r"$\log \frac{|A^\top \Sigma A|}{\sum_k p_k |A^\top \Sigma_k A|}$.",
     kind="error",
 )
+proposition_3_lda.printed_proof(DERIVATIONS["proposition-3-lda"], fails_at="A.20")
 proposition_3_lda_repaired = proposition_3_lda.repaired(
     r"The LDA criterion is $\log \frac{|A^\top \Sigma A|}{|\sum_k p_k A^\top \Sigma_k A|}$. "
     "The printed form equals it for $m = 1$."
 )
+proposition_3_lda_repaired.derive(DERIVATIONS["proposition-3-lda-repaired"])
 
 CROSSED = exact.Mixture(HALVES, [[0, 0, 0], [1, 0, 0]], [sp.diag(1, 1, 3), sp.diag(1, 3, 1)])
 LAST_TWO_AXES = sp.eye(3)[:, 1:]
@@ -79,11 +82,12 @@ proposition_3_hda = claim(
     r"$\log \frac{|A^\top \Sigma A|}{\prod_k |A^\top \Sigma_k A|^{p_k}}$, which is (27).",
     kind="convention",
 )
+proposition_3_hda.printed_proof(DERIVATIONS["proposition-3-hda"], fails_at="A.23")
 proposition_3_hda_repaired = proposition_3_hda.repaired(
     r"With a free complement, (10) is at most (27) $- \log |\Sigma|$, with equality when "
     r"$A^\top \Sigma A^c = 0$.",
-    uses=["equation-a27-repaired"],
 )
+proposition_3_hda_repaired.derive(DERIVATIONS["proposition-3-hda-repaired"])
 
 
 @proposition_3_hda.counterexample(OBLIQUE, sp.Matrix([4, 1]), sp.Matrix([2, 1]), evidence="exact")
@@ -126,8 +130,8 @@ proposition_3_mmi = claim(
     "§4, (28)",
     r"$2 I(\Omega; A^\top X)$ is (27) less $2 (J(A^\top X) - J(A^\top X \mid \Omega))$, for any "
     "densities with finite entropies and nonsingular class covariances.",
-    uses=["equation-14", "equation-20-repaired", "equation-25"],
 )
+proposition_3_mmi.derive(DERIVATIONS["proposition-3-mmi"])
 
 
 @proposition_3_mmi.for_all(problems(), projection(2))

@@ -17,6 +17,7 @@ from dlfe import (
 from dlfe.problems.finite import exact_rank
 from theorems.draws import hog, homoscedastic, kah, problems, zil
 from theorems.petridis2004 import claim
+from theorems.petridis2004.proofs import DERIVATIONS
 from theorems.petridis2004.stored import OBLIQUE, definition_2
 from theorems.quantities import rounding
 from theorems.runner import Equal, Holds, Less
@@ -28,6 +29,7 @@ kah_is_zil = claim(
     r"p(s \mid \omega_k)\, p(\zeta)$, so that "
     r"$p(\omega_k \mid s, \zeta) = p(\omega_k \mid s)$.",
 )
+kah_is_zil.derive(DERIVATIONS["proposition-4-kah-zil"])
 
 
 @kah_is_zil.identity([(1, 1), (2, 1), (1, 2), (2, 2)])
@@ -73,6 +75,7 @@ hog_is_kah_repaired = hog_is_kah.repaired(
     r"Let $q$ be the rank of $\Sigma - W$. With a free complement, a HOG problem is KAH if and "
     "only if $q < n$, and the least $d$ is $q$."
 )
+hog_is_kah_repaired.derive(DERIVATIONS["proposition-4-hog-kah-repaired"])
 
 
 @hog_is_kah.counterexample(OBLIQUE, evidence="exact")

@@ -11,6 +11,7 @@ from dlfe.exact import RationalGaussians
 from theorems.draws import APART, FEW, LARGE, SMALL, contenders, hog, kah, projection, superset, zil
 from theorems.laws import bayes_optimality
 from theorems.petridis2004 import claim
+from theorems.petridis2004.proofs import DERIVATIONS
 from theorems.petridis2004.stored import shifted_and_stretched, with_source
 from theorems.quantities import at_chance, information, negentropy
 from theorems.runner import OPTIMISED, AtMost, Equal, Less
@@ -19,8 +20,8 @@ lemma_4 = claim(
     "lemma-4",
     "§5.2, Lemma 4",
     r"Under KAH, with either complement, $J(S) = J(X)$, and $J(S) \ge J(A^\top X)$ for every $A$.",
-    uses=["equation-a38", "proposition-4-kah-zil"],
 )
+lemma_4.derive(DERIVATIONS["lemma-4"])
 needs_gaussian_noise = lemma_4.needs(
     "gaussian-noise",
     r"With Gaussian classes on the source and any independent noise, $J(S) \ge J(A^\top X)$.",
@@ -49,15 +50,8 @@ proposition_5 = claim(
     "§5.2, Prop. 5",
     r"Under KAH with $m \ge d$, the HDA and MMI optimal matrices coincide, and are Bayes optimal. "
     "HDA is (27), which is (10) with a free complement.",
-    uses=[
-        "lemma-3",
-        "lemma-4",
-        "proposition-2",
-        "proposition-3-hda-repaired",
-        "proposition-3-mmi",
-        "proposition-4-kah-zil",
-    ],
 )
+proposition_5.derive(DERIVATIONS["proposition-5"])
 needs_rank = proposition_5.needs(
     "rank", "Under KAH, every HDA optimal matrix is Bayes optimal, whatever $m$ is."
 )
@@ -97,13 +91,8 @@ proposition_6 = claim(
     "§5.2, Prop. 6",
     r"Under HOG with $m \ge K - 1$, the LDA, HDA and MMI optimal matrices coincide, and are Bayes "
     "optimal. HDA is (27): this needs the free complement, and fails for the literal (10).",
-    uses=[
-        "hda-equals-lda",
-        "proposition-3-lda-repaired",
-        "proposition-4-hog-kah-repaired",
-        "proposition-5",
-    ],
 )
+proposition_6.derive(DERIVATIONS["proposition-6"])
 
 
 @proposition_6.for_all(hog(), contenders, evidence="exact")

@@ -6,6 +6,7 @@ import dlfe
 from dlfe import Estimate, GaussianProblem, hda, lda, maximize, mmi, printed
 from theorems.draws import gaussians, homoscedastic, projection
 from theorems.petridis2004 import claim
+from theorems.petridis2004.proofs import DERIVATIONS
 from theorems.quantities import bayes_error, information, measured, negentropy
 from theorems.runner import OPTIMISED, AtMost, Equal
 
@@ -27,8 +28,8 @@ equation_35 = claim(
 )
 equation_35_repaired = equation_35.repaired(
     r"Under HOG, $I = \frac{1}{2} \log \frac{|A^\top \Sigma A|}{|A^\top W A|} - J(A^\top X)$.",
-    uses=["proposition-3-mmi", "hda-equals-lda"],
 )
+equation_35_repaired.derive(DERIVATIONS["equation-35-repaired"])
 
 
 @equation_35.counterexample(on_a_line(-1, 1), FIRST_AXIS)
@@ -109,9 +110,9 @@ shortfall = claim(
     "§7.2",
     r"Under HOG, let $\hat{A}$ be LDA optimal. No $A$ of the same size has "
     r"$I(\Omega; A^\top X) > I(\Omega; \hat{A}^\top X) + J(\hat{A}^\top X)$.",
-    uses=["equation-35-repaired", "negentropy-properties"],
     extension=True,
 )
+shortfall.derive(DERIVATIONS["lda-information-shortfall"])
 
 
 @shortfall.for_all(homoscedastic(), projection(2))

@@ -11,6 +11,7 @@ from theorems.draws import contenders, gaussians, kah, superset, without_last_ax
 from theorems.laws import bayes_optimality
 from theorems.petridis2004 import claim
 from theorems.petridis2004.decisions import a_class_may_never_win, loses_error
+from theorems.petridis2004.proofs import DERIVATIONS
 from theorems.petridis2004.stored import with_source
 from theorems.quantities import at_chance, bayes_error, contains
 from theorems.runner import OPTIMISED, AtMost, Equal, Holds, Less
@@ -20,8 +21,8 @@ never_worse = claim(
     "§7.3",
     r"Under ZIL, MMI never has a larger Bayes error than LDA or HDA. We read this with $m \ge d$, "
     "as in the proposition that it rests on.",
-    uses=["proposition-2"],
 )
+never_worse.derive(DERIVATIONS["never-worse"])
 
 
 @never_worse.for_all(zil(m=(1, 2)), superset, instances=2 * OPTIMISED, unless=at_chance)

@@ -16,6 +16,7 @@ from theorems.draws import (
 )
 from theorems.laws import bayes_optimality
 from theorems.petridis2004 import claim
+from theorems.petridis2004.proofs import DERIVATIONS
 from theorems.quantities import at_chance, bayes_error, contains, information, rounding
 from theorems.runner import OPTIMISED, AtMost, Equal, Less
 
@@ -26,6 +27,7 @@ information_loss = claim(
     r"loses. For any problem, $\Delta P \le \sqrt{\Delta I / 2}$.",
     extension=True,
 )
+information_loss.derive(DERIVATIONS["information-loss-bounds-error"])
 
 
 def nearly_tight(tilt):
@@ -48,9 +50,9 @@ hda_loss = claim(
     "hda-loss-bounds-information",
     "§7.3",
     r"Let $\Delta H$ be what $A$ loses of (27). For Gaussian classes, $\Delta I \le \Delta H / 2$.",
-    uses=["proposition-3-mmi", "equation-a38"],
     extension=True,
 )
+hda_loss.derive(DERIVATIONS["hda-loss-bounds-information"])
 
 
 @hda_loss.for_all(gaussians(n=SMALL), projection())
@@ -71,9 +73,9 @@ error_loss = claim(
     "§7.2",
     r"For Gaussian classes in any dimension, $\Delta P \le \frac{1}{2} \sqrt{\Delta H}$. At an LDA "
     r"optimum under HOG, $\Delta H$ is the sum of the discarded $\log \lambda_i$.",
-    uses=["information-loss-bounds-error", "hda-loss-bounds-information"],
     extension=True,
 )
+error_loss.derive(DERIVATIONS["error-loss-bound"])
 
 
 @error_loss.for_all(gaussians(n=2) | gaussians(K=2), projection(), unless=at_chance)
@@ -96,9 +98,9 @@ pairwise_optimal = claim(
     "§7.3",
     r"Under KAH with $m \ge d$, every maximiser of the closed form "
     r"$\Phi(\mathrm{Bhattacharyya})$ is Bayes optimal.",
-    uses=["lemma-2"],
     extension=True,
 )
+pairwise_optimal.derive(DERIVATIONS["pairwise-bound-optimal"])
 
 
 @dlfe.criterion(invariant=True)

@@ -23,6 +23,7 @@ from theorems.draws import (
     zil,
 )
 from theorems.petridis2004 import claim
+from theorems.petridis2004.proofs import DERIVATIONS
 from theorems.quantities import information, negentropy, rounding
 from theorems.runner import OPTIMISED, AtMost, Equal, Less
 
@@ -30,8 +31,8 @@ equation_a7 = claim(
     "equation-a7",
     "§A.2, (A.7)",
     r"$I(\Omega; M^\top X) = I(\Omega; X)$ for every nonsingular $M$.",
-    uses=["equation-14"],
 )
+equation_a7.derive(DERIVATIONS["equation-a7"])
 
 
 @equation_a7.for_all(lattices(), nonsingular, evidence="exact")
@@ -74,8 +75,8 @@ equation_a12 = claim(
     "equation-a12",
     "§A.3, (A.12)",
     r"No projection gains information: $I(\Omega; A^\top X) \le I(\Omega; X)$.",
-    uses=["equation-a7"],
 )
+equation_a12.derive(DERIVATIONS["equation-a12"])
 
 
 @equation_a12.for_all(lattices(), lambda i: projection()(i) | superset(i), evidence="exact")
@@ -137,10 +138,12 @@ equation_a27 = claim(
     r"2 \log |\tilde{A}| + \log |A^\top \Sigma A|$.",
     kind="misprint",
 )
+equation_a27.printed_proof(DERIVATIONS["equation-a27"], fails_at="A.27")
 equation_a27_repaired = equation_a27.repaired(
     r"If $A^\top \Sigma A^c = 0$, then $\log |A^{c\top} \Sigma A^c| = -2 \log |Q| + "
     r"2 \log |\tilde{A}| - \log |A^\top \Sigma A|$."
 )
+equation_a27_repaired.derive(DERIVATIONS["equation-a27-repaired"])
 
 
 def a27(total, A, last_sign):
@@ -180,8 +183,8 @@ equation_a38 = claim(
     "equation-a38",
     "§A.6, (A.38)",
     r"No projection gains negentropy: $J(A^\top X) \le J(X)$.",
-    uses=["negentropy-properties"],
 )
+equation_a38.derive(DERIVATIONS["equation-a38"])
 
 
 @equation_a38.for_all(problems(n=SMALL), projection())

@@ -14,21 +14,34 @@ one property can serve several claims.
 import inspect
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import ClassVar, Literal, TypeAlias, TypeVar, get_args
+from typing import TYPE_CHECKING, ClassVar, Literal, TypeAlias, TypeVar, get_args
 
-from hypothesis.strategies import DrawFn, SearchStrategy, composite
+from hypothesis.strategies import DrawFn, SearchStrategy, composite, deferred
 
 from theorems.runner.paper import Paper
-from theorems.runner.profile import DEEP_FACTOR, STANDARD, by_profile
+from theorems.runner.profile import DEEP_FACTOR, DERIVED, STANDARD, by_profile
 from theorems.runner.relations import Verdict
 from theorems.runner.trials import Arguments, Property
+
+if TYPE_CHECKING:
+    from theorems.derivation import Derivation
 
 # The strongest first.
 Evidence: TypeAlias = Literal["derived", "symbolic", "exact", "certified", "numeric"]
 # Why a claim is false. All but "sharpness" are errata.
 Kind: TypeAlias = Literal["error", "convention", "misprint", "missing hypothesis", "sharpness"]
-Method: TypeAlias = Literal["for all", "identity", "step", "example", "counterexample", "search"]
+Method: TypeAlias = Literal[
+    "for all",
+    "identity",
+    "step",
+    "example",
+    "counterexample",
+    "search",
+    "derivation",
+    "printed proof",
+]
 # Where an argument comes from: a strategy, or a function of the first argument that gives one.
 Source: TypeAlias = SearchStrategy[object] | Callable[..., SearchStrategy[object]]
 Predicate: TypeAlias = Callable[..., bool]
@@ -47,7 +60,8 @@ def _arguments(draw: DrawFn, sources: Sequence[Source]) -> Arguments:
 class Check:
     """One piece of evidence: a property, on stored `cases` or on `wanted` random instances.
 
-    A draw is inconclusive if `unless` accepts its first argument.
+    A draw is inconclusive if `unless` accepts its first argument. With a `derivation`, the property
+    is its lines in numbers, and `fails_at` is the link at which a printed one is to be rejected.
     """
 
     method: Method
@@ -57,6 +71,8 @@ class Check:
     strategy: SearchStrategy[Arguments] | None = None
     wanted: int = 0
     unless: Predicate | None = None
+    derivation: "Derivation | None" = None
+    fails_at: str = ""
 
 
 class Claim:
@@ -82,7 +98,7 @@ class Claim:
     ) -> None:
         self.id, self.place, self.statement = id, place, statement
         self.paper = Paper(paper) if isinstance(paper, str) else paper
-        self.uses = [uses] if isinstance(uses, str) else list(uses)
+        self._uses = [uses] if isinstance(uses, str) else list(uses)
         self.kind, self.extension, self.repairs = kind, extension, repairs
         self.checks: list[Check] = []
         self.home = _module_being_loaded()
@@ -97,6 +113,12 @@ class Claim:
     @property
     def recorded(self) -> Verdict:
         return "refuted" if self.kind else "holds"
+
+    @cached_property
+    def uses(self) -> list[str]:
+        """What its derivation cites, if it has one."""
+        derived = (check.derivation for check in self.checks if check.method == "derivation")
+        return next((derivation.uses for derivation in derived if derivation), self._uses)
 
     def repaired(self, statement: str, *, uses: Sequence[str] = ()) -> "Claim":
         """The claim `<id>-repaired`, which is to hold."""
@@ -153,6 +175,32 @@ class Claim:
             return lambda property: property
         return self._on_draws("search", evidence, strategies, instances, unless)
 
+    def derive(self, derivation: "Derivation", *, instances: int = DERIVED) -> None:
+        """The checker accepts this proof of the whole statement, and its lines hold on draws."""
+        if self.kind or any(check.derivation for check in self.checks):
+            raise ValueError(f"{self.id} is recorded as false, or has a derivation already")
+        self._on_proof("derivation", derivation, instances * by_profile(1, deep=DEEP_FACTOR))
+        vars(self).pop("uses", None)
+
+    def printed_proof(self, derivation: "Derivation", *, fails_at: str) -> None:
+        """The checker and a draw both reject this link. That alone does not refute the claim."""
+        if not (self.kind and fails_at):
+            raise ValueError(f"{self.id} must be recorded as false, and fails_at must name a link")
+        self._on_proof("printed proof", derivation, STANDARD, fails_at)
+
+    def _on_proof(
+        self, method: Method, derivation: "Derivation", wanted: int, fails_at: str = ""
+    ) -> None:
+        if getattr(derivation, "id", None) != self.id:
+            raise ValueError(f'{self.id} needs a Derivation("{self.id}"), but got {derivation!r}')
+        draws = deferred(lambda: derivation.instances())
+        check_draws([draws], wanted)
+        evidence: Evidence = "numeric" if fails_at else "derived"
+        lines = derivation.every_line
+        self.checks.append(
+            Check(method, evidence, lines, (), draws, wanted, None, derivation, fails_at)
+        )
+
     def _on_draws(
         self,
         method: Method,
@@ -199,7 +247,7 @@ def _module_being_loaded() -> Path:
 
 def check_claim(claim: Claim) -> None:
     texts = {"id": claim.id, "place": claim.place, "statement": claim.statement}
-    for name, text in [*texts.items(), *(("each of uses", used) for used in claim.uses)]:
+    for name, text in [*texts.items(), *(("each of uses", used) for used in claim._uses)]:
         if not isinstance(text, str):
             raise ValueError(f"{name} must be a string, but is {text!r}")
     if not isinstance(claim.paper, Paper):

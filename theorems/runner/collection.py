@@ -51,7 +51,7 @@ class Collection:
             )
         if claim.id in self.claims:
             raise collector.CollectError(f"two claims have the id {claim.id}; rename one")
-        if not claim.checks:
+        if all(check.method == "printed proof" for check in claim.checks):
             raise collector.CollectError(f"{claim.id} has no check, so it can have no verdict")
         self.claims[claim.id] = claim
         names: list[str] = []

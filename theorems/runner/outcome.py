@@ -4,6 +4,7 @@ import zlib
 from dataclasses import dataclass
 
 from theorems.runner.claim import Check
+from theorems.runner.proof_records import DerivationRecord
 from theorems.runner.records import CheckRecord, margin_record
 from theorems.runner.relations import Relation, Relations, Undecided, Verdict
 from theorems.runner.trials import Trials, explore, name_of
@@ -15,10 +16,11 @@ class Outcome:
     trials: Trials
     verdict: Verdict
     message: str
+    proof: DerivationRecord | None = None
 
     def record(self) -> CheckRecord:
         check, trials = self.check, self.trials
-        return {
+        record: CheckRecord = {
             "name": name_of(check.property),
             "method": check.method,
             "evidence": check.evidence,
@@ -30,6 +32,9 @@ class Outcome:
             "worst_margin": margin_record(trials.worst),
             "detail": self.message,
         }
+        if self.proof:
+            record["derivation"] = self.proof
+        return record
 
 
 def run_check(check: Check, *, name: str, seed: int, shrink_steps: int) -> Outcome:
@@ -40,6 +45,9 @@ def run_check(check: Check, *, name: str, seed: int, shrink_steps: int) -> Outco
             return Undecided(name_of(check.unless).replace("_", " "))
         return check.property(*arguments)
 
+    proof = check.derivation.record() if check.derivation else None
+    if proof and (fault := _fault_in_proof(proof, check.fails_at)):
+        return Outcome(check, Trials(check.property), "inconclusive", fault, proof)
     if check.strategy is None:
         trials = Trials(check.property)
         any(trials.run(case) for case in check.cases)
@@ -51,11 +59,29 @@ def run_check(check: Check, *, name: str, seed: int, shrink_steps: int) -> Outco
             seed=(seed << 32) + zlib.crc32(name.encode()),
             shrink_steps=shrink_steps,
         )
-    return Outcome(check, trials, *_conclusion(check, trials))
+    verdict, message = _conclusion(check, trials)
+    if proof and not _numbers_agree(trials, check.fails_at):
+        verdict, message = "inconclusive", f"the instances disagree with the checker. {message}"
+    return Outcome(check, trials, verdict, message, proof)
+
+
+def _fault_in_proof(proof: DerivationRecord, fails_at: str) -> str:
+    if not fails_at:
+        return proof["fault"]
+    if proof["rejected_at"] == fails_at:
+        return ""
+    return f"it was to be rejected at ({fails_at}), but: {proof['fault'] or 'it is accepted'}"
+
+
+def _numbers_agree(trials: Trials, fails_at: str) -> bool:
+    """Whether the first line to fail on an instance is the rejected one, or there is neither."""
+    if not (trials.failure and fails_at):
+        return not (trials.failure or fails_at)
+    return f" ({fails_at}): " in getattr(trials.failure.cause, "note", "")
 
 
 def _conclusion(check: Check, trials: Trials) -> tuple[Verdict, str]:
-    if trials.used_floats and check.evidence != "numeric":
+    if trials.used_floats and check.evidence not in ("numeric", "derived"):
         return "inconclusive", f"the evidence is called {check.evidence}, but compares floats"
     if trials.failure:
         violated = isinstance(trials.failure.cause, Relation)

@@ -9,6 +9,7 @@ T = TypeVar("T")
 # Distinct, conclusive instances that a random property needs in the default run.
 STANDARD = 100
 OPTIMISED = 25
+DERIVED = 15  # for each theorem of a derivation, whose proof does not rest on them
 # A little over 50, since stored cases and the largest instances grow by less.
 DEEP_FACTOR = 54
 

@@ -41,3 +41,8 @@ class DerivationRecord(TypedDict):
     facts: list[str]
     legend: list[str]
     read: list[str]
+
+
+class FactRecord(TypedDict):
+    name: str
+    clauses: list[TheoremRecord]

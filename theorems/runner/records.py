@@ -7,6 +7,7 @@ from typing import NotRequired, TypedDict, get_args
 
 from theorems.runner.claim import Claim, Evidence, Kind, Method
 from theorems.runner.paper import Paper
+from theorems.runner.proof_records import DerivationRecord, FactRecord
 from theorems.runner.relations import Margin, Verdict
 from theorems.runner.trials import worst_of
 
@@ -32,6 +33,7 @@ class CheckRecord(TypedDict):
     spread: NotRequired[dict[str, dict[str, int]]]
     worst_margin: MarginRecord | None
     detail: str
+    derivation: NotRequired[DerivationRecord]
 
 
 class Description(TypedDict):
@@ -82,6 +84,7 @@ class Report(TypedDict):
     versions: dict[str, str]
     claims: list[ClaimRecord]
     papers: NotRequired[list[PaperRecord]]
+    facts: NotRequired[list[FactRecord]]
 
 
 class SentCheck(TypedDict):
@@ -118,7 +121,7 @@ def describe_paper(paper: Paper) -> PaperRecord:
 
 def labels(checks: Iterable[tuple[Method, Evidence]]) -> list[Evidence]:
     """The kinds of evidence for the whole statement, the strongest first."""
-    given = {evidence for method, evidence in checks if method != "step"}
+    given = {evidence for method, evidence in checks if method not in ("step", "printed proof")}
     return [evidence for evidence in get_args(Evidence) if evidence in given]
 
 
@@ -143,7 +146,19 @@ def build_report(records: Iterable[SentCheck], *, profile: str, seed: int, passe
         "versions": {"python": platform.python_version()} | {p: version(p) for p in PACKAGES},
         "claims": list(map(_merge_claim, claims.values())),
         "papers": list(map(_merge_paper, papers.values())),
+        "facts": _facts(sent["check"] for parts in claims.values() for sent in parts),
     }
+
+
+def _facts(checks: Iterable[CheckRecord]) -> list[FactRecord]:
+    """Those on which the run's derivations rest."""
+    proofs = [check["derivation"] for check in checks if "derivation" in check]
+    if not proofs:
+        return []
+    # Imported here, so that a run with no derivation does not pay for it.
+    from theorems.derivation.record import fact_records
+
+    return fact_records({name for proof in proofs for name in proof["facts"]})
 
 
 def _merge_claim(records: list[SentCheck]) -> ClaimRecord:
@@ -154,11 +169,17 @@ def _merge_claim(records: list[SentCheck]) -> ClaimRecord:
         verdicts.add("inconclusive")
     margins = (Margin(**check["worst_margin"]) for check in checks if check["worst_margin"])
     verdict = next(verdict for verdict in _DECISIVE_FIRST if verdict in verdicts)
+    # A derivation that failed proves nothing, so it lends no label to the failure.
+    deciding = [
+        (check["method"], check["evidence"])
+        for check in checks
+        if check["verdict"] == verdict and (verdict == "holds" or check["evidence"] != "derived")
+    ]
     return {
         **claim,
         "verdict": verdict,
         "as_recorded": verdicts == {claim["recorded"]},
-        "evidence": labels((c["method"], c["evidence"]) for c in checks if c["verdict"] == verdict),
+        "evidence": labels(deciding),
         "instances": sum(check["instances"] for check in checks),
         "worst_margin": margin_record(worst_of(*margins)),
         "checks": checks,

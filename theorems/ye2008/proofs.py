@@ -280,13 +280,13 @@ def only_the_range_of_the_total_scatter_counts() -> Steps:
 
 
 whitened = whitener(Sigma_r)
-
-
-@families_optimal.shows(
-    optimal(loog, S_t, S_b),
-    given=[*SETTING, full_rank(Lambda), reduced_optimal(Lambda, Sigma_r, inside), full_rank(Z)],
-    on=on(data_sets, Lambda=whitened * top_eigenvectors(scatter(inside + Sigma_r, whitened), ell)),
+MEMBER = [*SETTING, full_rank(Lambda), reduced_optimal(Lambda, Sigma_r, inside), full_rank(Z)]
+MEMBERS = on(
+    data_sets, Lambda=whitened * top_eigenvectors(scatter(inside + Sigma_r, whitened), ell)
 )
+
+
+@families_optimal.shows(optimal(loog, S_t, S_b), given=MEMBER, on=MEMBERS)
 def every_member_is_a_maximiser() -> Steps:
     def F(N: Term) -> Term:
         return criterion(N, Sigma_r, inside)
@@ -324,6 +324,14 @@ def every_member_is_a_maximiser() -> Steps:
         eq(criterion(loog, S_t, S_b), only_the_range_of_the_total_scatter_counts(G=loog)),
     )
     yield optimal.unbeaten(G=loog)
+
+
+transpose_repaired = Derivation("loog-transpose-repaired", scatter_sum.read)
+
+
+@transpose_repaired.shows(optimal(loog, S_t, S_b), given=MEMBER, on=MEMBERS)
+def the_corrected_family_is_that_of_section_2() -> Steps:
+    yield every_member_is_a_maximiser
 
 
 gram = Derivation(
@@ -377,5 +385,12 @@ def it_gives_the_span_of_any_such_eigenvectors() -> Steps:
 
 DERIVATIONS = {
     derivation.id: derivation
-    for derivation in (scatter_sum, null_space, loog_equivalence, families_optimal, gram)
+    for derivation in (
+        scatter_sum,
+        null_space,
+        loog_equivalence,
+        families_optimal,
+        transpose_repaired,
+        gram,
+    )
 }

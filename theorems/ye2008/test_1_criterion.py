@@ -9,9 +9,11 @@ from dlfe.exact.ye import rank
 from theorems.draws import datasets, datasets_with_matrices
 from theorems.runner import AtMost, Equal, Holds
 from theorems.ye2008 import claim
+from theorems.ye2008.proofs import DERIVATIONS
 from theorems.ye2008.reference import Reference, exactly, labelled, null_part
 
 scatter_sum = claim("ye-scatter-sum", "§1", "$S_t = S_b + S_w$.")
+scatter_sum.derive(DERIVATIONS["ye-scatter-sum"])
 
 
 # An entry of a scatter matrix involves two coordinates, so d = 2 covers every dimension.

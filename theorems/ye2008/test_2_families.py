@@ -9,14 +9,15 @@ from dlfe.exact.ye import loog_member, pseudo_inverse, rank
 from theorems.draws import datasets, datasets_with_matrices, members
 from theorems.runner import Equal, Less, Undecided
 from theorems.ye2008 import LOOG, claim
+from theorems.ye2008.proofs import DERIVATIONS
 from theorems.ye2008.reference import Reference, exactly, floats, null_part
 
 optimal = claim(
     "ye-families-optimal",
     "§2",
     r"For $\ell \le r$, every member of Loog's family and of Ye's maximises (1).",
-    uses=["ye-criterion"],
 )
+optimal.derive(DERIVATIONS["ye-families-optimal"])
 transpose = claim(
     "loog-transpose",
     "§2, (3)",
@@ -25,8 +26,9 @@ transpose = claim(
     kind="misprint",
 )
 transpose_repaired = transpose.repaired(
-    r"Every $U [\Lambda Z; Y]$ maximises (1), as Ye corrects it.", uses=["ye-families-optimal"]
+    r"Every $U [\Lambda Z; Y]$ maximises (1), as Ye corrects it."
 )
+transpose_repaired.derive(DERIVATIONS["loog-transpose-repaired"])
 
 
 @optimal.for_all(members(), st.sampled_from(["loog", "ye"]))

@@ -10,14 +10,15 @@ from dlfe.exact.ye import loog_member, ye_member
 from theorems.draws import members, singular_datasets
 from theorems.runner import Equal, Holds
 from theorems.ye2008 import claim
+from theorems.ye2008.proofs import DERIVATIONS
 from theorems.ye2008.reference import Reference, exactly, labelled
 
 equivalent = claim(
     "ye-loog-equivalence",
     "§3",
     r"Members with the same $\Lambda$ and $Z$ project the centred data identically, for any $Y$.",
-    uses=["ye-equivalence-relation"],
 )
+equivalent.derive(DERIVATIONS["ye-loog-equivalence"])
 off_the_hull = equivalent.needs(
     "training-hull", r"Members with the same $\Lambda$ and $Z$ project every point identically."
 )
@@ -25,8 +26,8 @@ null_space = claim(
     "ye-null-space",
     "§3, Remark 3.1",
     r"$U_2^\top S_b U_2 = U_2^\top S_w U_2 = 0$.",
-    uses=["ye-scatter-sum"],
 )
+null_space.derive(DERIVATIONS["ye-null-space"])
 
 
 def flat_data(d, r, sizes):

@@ -5,6 +5,7 @@ import numpy as np
 from theorems.draws import datasets
 from theorems.runner import Equal
 from theorems.ye2008 import claim
+from theorems.ye2008.proofs import DERIVATIONS
 from theorems.ye2008.reference import Reference
 
 gram = claim(
@@ -13,6 +14,7 @@ gram = claim(
     r"The Gram matrix gives the span of $U_1$ and the nonzero eigenvalues of $S_t$, with no "
     r"$d \times d$ matrix.",
 )
+gram.derive(DERIVATIONS["ye-gram"])
 
 
 @gram.for_all(datasets())

@@ -228,3 +228,19 @@ def what_keeps_the_posterior_is_bayes_optimal() -> Steps:
 def an_mmi_optimum_is_bayes_optimal() -> Steps:
     yield an_mmi_optimum_keeps_the_posterior
     yield what_keeps_the_posterior_is_bayes_optimal
+
+
+never_worse = Derivation(
+    "never-worse", [ZIL_READ, "B is any matrix of full rank, such as one that LDA or HDA finds."]
+)
+B = matrix("B", n, m)
+
+
+@never_worse.shows(
+    at_most(error(A), error(B)),
+    given=[*ENOUGH_FEATURES, mmi_optimal(A), full_rank(B)],
+    on=around_source("finite"),
+)
+def no_other_method_has_a_smaller_error() -> Steps:
+    yield an_mmi_optimum_is_bayes_optimal
+    yield bayes_optimal.beats
