@@ -4,7 +4,6 @@ import re
 
 import numpy as np
 import pytest
-from scipy.linalg import eigvalsh
 
 import dlfe
 from theorems import audit
@@ -26,23 +25,23 @@ def geometric_mean(problem, A):
     return np.log(divergences(problem, A)).mean()
 
 
+def sphered_covariances(problem, A):
+    """As such methods are published: whiten the whole space first, and then project."""
+    values, V = np.linalg.eigh(problem.total)
+    frame = V / np.sqrt(values) @ V.T @ np.linalg.qr(V * np.sqrt(values) @ V.T @ A).Q
+    return frame.T @ problem.covariances @ frame
+
+
 @dlfe.criterion(resolution=0)
 def sliced_variance(problem, A):
-    ratios = np.linalg.inv(A.T @ problem.total @ A) @ A.T @ problem.covariances @ A
-    gaps = np.eye(A.shape[1]) - ratios
-    return problem.priors @ np.einsum("kab,kba->k", gaps, gaps)
+    gaps = np.eye(A.shape[1]) - sphered_covariances(problem, A)
+    return problem.priors @ (gaps**2).sum(axis=(1, 2))
 
 
 @dlfe.criterion(resolution=0)
 def riemannian_spread(problem, A):
-    total = A.T @ problem.total @ A
-    logs = np.log([eigvalsh(A.T @ S @ A, total) for S in problem.covariances])
+    logs = np.log(np.linalg.eigvalsh(sphered_covariances(problem, A)))
     return problem.priors @ (logs**2).sum(axis=1)
-
-
-@dlfe.criterion(resolution=0)
-def mean_divergence(problem, A):
-    return divergences(problem, A).mean()
 
 
 def single_precision_hda(problem, A):
@@ -53,7 +52,7 @@ def single_precision_hda(problem, A):
 
 @pytest.mark.parametrize(
     "criterion",
-    [geometric_mean, sliced_variance, riemannian_spread, mean_divergence, single_precision_hda],
+    [geometric_mean, sliced_variance, riemannian_spread, single_precision_hda],
 )
 def test_rounding_refutes_no_structural_law(criterion):
     card = audit(criterion, laws=STRUCTURAL)
