@@ -3,8 +3,10 @@
 A side is one of:
 - an `Estimate`, whose error counts towards the tolerance;
 - a float or a float array, with one rounding as its error (pass any more as `error=`);
-- an exact value (integer, Fraction, SymPy expression or matrix, or an array of such).
-Two exact sides are compared with no tolerance.
+- an exact value (integer, Fraction, SymPy expression or matrix, or an array of such);
+- a ball (`flint.arb`) that contains the value, or an array of such.
+Two exact sides are compared with no tolerance. With a ball, a verdict must be true of all its
+points, so `Equal` can be refuted but not confirmed. One float makes the whole comparison numeric.
 """
 
 from abc import ABC, abstractmethod
@@ -13,6 +15,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any, ClassVar, Literal, TypeAlias
 
 import numpy as np
+from flint import arb
 
 from dlfe.arrays import EPS, Array
 from dlfe.estimate import Estimate
@@ -98,8 +101,8 @@ class Comparison(Relation):
     signs: ClassVar[frozenset[int]]
 
     def judge(self) -> Judgement:
-        if _is_exact(self.left) and _is_exact(self.right) and not self.error:
-            return self._judge_exactly()
+        if not (_has_floats(self.left) or _has_floats(self.right) or self.error):
+            return self._judge_with_certainty()
         (left, left_error), (right, right_error) = _numeric(self.left), _numeric(self.right)
         if left.ndim and right.ndim and left.shape != right.shape:
             return Judgement("refuted")
@@ -118,11 +121,11 @@ class Comparison(Relation):
         attained = len(self.signs) > 1 and margin.excess >= -margin.tolerance
         return Judgement("holds" if clear else "inconclusive", margin, attained)
 
-    def _judge_exactly(self) -> Judgement:
+    def _judge_with_certainty(self) -> Judgement:
         left, right = np.asarray(self.left, dtype=object), np.asarray(self.right, dtype=object)
         if left.ndim and right.ndim and left.shape != right.shape:
             return Judgement("refuted")
-        possible = [_possible_signs(gap) for gap in np.asarray(left - right, dtype=object).flat]
+        possible = [_possible_signs(*pair) for pair in np.broadcast(left, right)]
         if any(not signs & self.signs for signs in possible):
             return Judgement("refuted")
         if all(signs <= self.signs for signs in possible):
@@ -148,21 +151,40 @@ class Less(Comparison):
     symbol, signs = "<", frozenset({-1})
 
 
-def _is_exact(side: Any) -> bool:
-    return not isinstance(side, Estimate) and np.asarray(side).dtype.kind != "f"
+def _has_floats(side: Any) -> bool:
+    entries = np.asarray(side)
+    if entries.dtype == object:
+        return any(isinstance(entry, float | np.floating | Estimate) for entry in entries.flat)
+    return entries.dtype.kind == "f"
 
 
 def _numeric(side: Any) -> tuple[Array, float]:
     if isinstance(side, Estimate):
         return np.asarray(side.value), side.error
-    values = np.asarray(side, dtype=float)
-    return values, EPS * float(np.abs(values).max())
+    entries = np.asarray(side)
+    values = entries.astype(float)
+    own_error = max(map(_own_error, entries.flat)) if entries.dtype == object else 0.0
+    return values, own_error + EPS * float(np.abs(values).max())
 
 
-def _possible_signs(gap: Any) -> set[int]:
+def _own_error(entry: object) -> float:
+    if isinstance(entry, arb):
+        return float(entry.rad())
+    return entry.error if isinstance(entry, Estimate) else 0.0
+
+
+def _possible_signs(left: Any, right: Any) -> set[int]:
+    """The signs of left - right that cannot be ruled out."""
+    # The imports are here, so that an audit never pays for SymPy.
+    if isinstance(left, arb) or isinstance(right, arb):
+        from dlfe.certified import enclose
+
+        # A comparison of balls is true only if it is so for all their points.
+        a, b = enclose(left), enclose(right)
+        return {sign for sign, out in ((-1, a >= b), (0, a != b), (1, a <= b)) if not out}
+    gap = left - right
     if not hasattr(gap, "free_symbols"):
         return {(gap > 0) - (gap < 0)}
-    # Imported here, so that an audit never pays for SymPy.
     from dlfe.exact.signs import possible_signs
 
     return possible_signs(gap)
