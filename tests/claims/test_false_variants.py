@@ -18,6 +18,7 @@ KNOWN, UNSEEN = ([SimpleNamespace(**each) for each in LISTED[key]] for key in ("
 # What the edits may use, besides the names of the claim's own file.
 PRELUDE = """
 import dlfe
+import numpy as np
 from dlfe.arrays import complement
 from dlfe.criteria import literature
 from scipy.linalg import eigh, null_space as null_space_of

@@ -15,6 +15,7 @@ from theorems.petridis2004.test_7_2_bounds import on_a_line
 
 DOCS = Path(__file__).parents[2] / "docs"
 TEXT = "".join((DOCS / page).read_text(encoding="utf-8") for page in ("errata.md", "theory.md"))
+P2, P3 = (shifted_and_stretched(n).numeric() for n in (2, 3))
 
 
 def error_of(criterion, problem):
@@ -38,10 +39,10 @@ def likelihood(A, complement):
         ("−0.41414886", lambda: printed.lda_error_bounds(on_a_line(-1, 0, 1), 1).upper),
         ("0.41138338", lambda: error_of(dlfe.lda, on_a_line(-1, 0, 1))),
         ("1.38", lambda: np.exp(dlfe.lda(examples.example_1(), examples.direction(0.54 * np.pi)))),
-        ("0.3085", lambda: dlfe.bayes_error(shifted_and_stretched(3).project(np.eye(3)[:, ::2]))),
-        ("0.2427", lambda: dlfe.bayes_error(shifted_and_stretched(3))),
-        ("0.3151", lambda: error_of(dlfe.mmi, shifted_and_stretched(2))),
-        ("0.3151", lambda: error_of(dlfe.hda, shifted_and_stretched(3))),
+        ("0.3085", lambda: dlfe.bayes_error(P3.project(np.eye(3)[:, ::2]))),
+        ("0.2427", lambda: dlfe.bayes_error(P3)),
+        ("0.3151", lambda: error_of(dlfe.mmi, P2)),
+        ("0.3151", lambda: error_of(dlfe.hda, P3)),
         ("0.1275", lambda: dlfe.negentropy_bounds(on_a_line(-1, 1)).upper),
         ("0.0097", lambda: dlfe.negentropy(on_a_line(-1, 1))),
         ("340", lambda: round(ratio_of_the_upper_bound(on_a_line(-0.5, 0.5)), -1)),
@@ -51,8 +52,8 @@ def likelihood(A, complement):
                 examples.angle_of(dlfe.maximize(dlfe.lda, examples.example_3(), 1).matrix) / np.pi
             ),
         ),
-        ("0.350", lambda: error_of(dlfe.non_gaussianity, TRIANGLE)),
-        ("0.212", lambda: error_of(dlfe.lda, TRIANGLE)),
+        ("0.350", lambda: error_of(dlfe.non_gaussianity, TRIANGLE.numeric())),
+        ("0.212", lambda: error_of(dlfe.lda, TRIANGLE.numeric())),
     ],
 )
 def test_a_decimal_figure(quoted, compute):

@@ -1,13 +1,10 @@
 """Problems, in numbers or in symbols, that more than one section uses."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-import numpy as np
 import sympy as sp
 
-from dlfe import GaussianProblem, Problem, exact
-from dlfe.arrays import ArrayLike
-from strategies import Instance
+from dlfe import exact
 from theorems.runner import Equal, Relation
 
 HALVES = [sp.S.Half, sp.S.Half]
@@ -19,16 +16,25 @@ SOURCE, NOISE = (exact.examples.direction(sp.pi * quarters / 4) for quarters in 
 # Homoscedastic, with a covariance that is no multiple of I: the Euclidean complement is wrong here.
 OBLIQUE = exact.Mixture(HALVES, [[0, 0], [1, 1]], 2 * [sp.diag(1, 2)])
 
+# Gaussians with the centres and the moments of Example 3's unit discs.
+DISCS = exact.Mixture(
+    3 * [sp.Rational(1, 3)],
+    [sp.sqrt(2) * sp.Matrix(centre) for centre in ([0, 1], [1, 2], [0, -1])],
+    3 * [sp.eye(2) / 4],
+    [0, 1, 1],
+)
 
-def shifted_and_stretched(n: int) -> GaussianProblem:
+
+def equally_likely(*means: Sequence[int]) -> exact.Mixture:
+    """Gaussian classes with these means, and the covariance I."""
+    K = len(means)
+    return exact.Mixture(K * [sp.Rational(1, K)], means, K * [sp.eye(len(means[0]))])
+
+
+def shifted_and_stretched(n: int) -> exact.Mixture:
     """N(0, I) against N(e₁, diag(1, 5, 1, ...)). The source is the first two axes."""
-    stretched = np.diag([1, 5, *[1] * (n - 2)])
-    return GaussianProblem(HALVES, [np.zeros(n), np.eye(n)[0]], [np.eye(n), stretched])
-
-
-def with_source(problem: Problem, source: ArrayLike, m: int) -> Instance:
-    """A stored instance, for properties that read no noise."""
-    return Instance(problem, np.asarray(source), np.empty((problem.dimension, 0)), m)
+    stretched = sp.diag(1, 5, *[1] * (n - 2))
+    return exact.Mixture(HALVES, [sp.zeros(n, 1), sp.eye(n)[:, 0]], [sp.eye(n), stretched])
 
 
 def general_moments(n: int, K: int) -> exact.Moments:

@@ -6,12 +6,13 @@ import numpy as np
 import scipy.linalg
 import sympy as sp
 
-from dlfe import GaussianProblem, exact, lda, maximize
+from dlfe import certified, exact, lda, maximize
 from theorems.draws import FEW, LARGE, SMALL, contenders, hog, kah, problems, projection
 from theorems.laws import bayes_optimality
 from theorems.petridis2004 import claim
+from theorems.petridis2004.optima import is_lda_optimal
 from theorems.petridis2004.proofs import DERIVATIONS
-from theorems.petridis2004.stored import shifted_and_stretched, with_source
+from theorems.petridis2004.stored import equally_likely, shifted_and_stretched
 from theorems.quantities import at_chance, bayes_error, rounding
 from theorems.runner import OPTIMISED, AtMost, Equal, Holds, Less
 
@@ -90,7 +91,7 @@ needs_equal_covariances = proposition_1.needs(
     r"Under KAH with $m \ge d$ and $m \ge K - 1$, every LDA optimal matrix is Bayes optimal.",
 )
 
-ONE_CLASS_FAR_AWAY = GaussianProblem(np.full(3, 1 / 3), [[-2, 0], [2, 0], [0, 12]], np.eye(2))
+ONE_CLASS_FAR_AWAY = equally_likely([-2, 0], [2, 0], [0, 12])
 
 
 def enough_features(sizes):
@@ -98,12 +99,26 @@ def enough_features(sizes):
 
 
 @proposition_1.for_all(hog(where=enough_features), instances=OPTIMISED, unless=at_chance)
-@needs_rank.counterexample(with_source(ONE_CLASS_FAR_AWAY, np.eye(2), m=1))
 @needs_rank.search(hog(n=3, surplus=(None, -1)), deep_only=True)
-@needs_equal_covariances.counterexample(with_source(shifted_and_stretched(3), np.eye(3, 2), m=2))
 @needs_equal_covariances.search(kah(n=SMALL, where=enough_features))
 def lda_optima_are_bayes_optimal(instance):
     return bayes_optimality(lda, instance.problem, instance.source, instance.m)
+
+
+@needs_rank.counterexample(ONE_CLASS_FAR_AWAY, [0, 1], [1, 0], evidence="certified")
+def no_axis_errs_less_than_ldas(problem, optimum, rival):
+    assert is_lda_optimal(problem, sp.Matrix(optimum))
+    errors = (certified.bayes_error(certified.feature(problem, A)) for A in (optimum, rival))
+    return AtMost(*errors, "the Bayes error of an LDA optimum, against a rival's")
+
+
+@needs_equal_covariances.counterexample(
+    shifted_and_stretched(3), sp.eye(3)[:, ::2], sp.eye(3, 2), evidence="certified"
+)
+def no_plane_errs_less_than_ldas(problem, optimum, rival):
+    assert is_lda_optimal(problem, optimum)
+    errors = (certified.bayes_error_in_a_plane(problem.project(A)) for A in (optimum, rival))
+    return AtMost(*errors, "the Bayes error of an LDA optimum, against a rival's")
 
 
 @proposition_1.for_all(hog(n=SMALL, where=enough_features), unless=at_chance)

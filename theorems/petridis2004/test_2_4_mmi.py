@@ -39,7 +39,7 @@ equation_16 = claim(
 )
 needs_bits = equation_16.needs("bits", "The bounds (16) hold with natural logarithms.")
 
-NO_INFORMATION = dlfe.GaussianProblem([0.5, 0.5], np.zeros((2, 2)), np.eye(2))
+NO_INFORMATION = dlfe.FiniteProblem([0, 1], 2 * [2 * [Fraction(1, 4)]])
 
 
 def confused(K, error):
@@ -63,7 +63,6 @@ CHANNELS = st.builds(erased, SIZES, priors) | st.builds(
 
 @equation_16.for_all(problems(), projection(2))
 @equation_16.for_all(CHANNELS, projection())
-@needs_bits.counterexample(NO_INFORMATION, [1, 0], np.e)
 @needs_bits.search(problems(), projection(1), st.just(np.e))
 def the_bounds_enclose_the_error(problem, A, base=2):
     K, error = problem.n_classes, bayes_error(problem, A)
@@ -71,6 +70,12 @@ def the_bounds_enclose_the_error(problem, A, base=2):
     if K > 2:
         yield AtMost((H - 1) / np.emath.logn(base, K - 1), error, "(16), the lower bound")
     yield AtMost(error, H / 2, "(16), the upper bound")
+
+
+@needs_bits.counterexample(NO_INFORMATION, evidence="exact")
+def the_upper_bound_holds_in_nats(problem):
+    H = finite.equivocation(problem).expression()
+    return AtMost(finite.bayes_error(problem), H / 2, "(16), the upper bound")
 
 
 @equation_16.for_all(CHANNELS, evidence="exact")

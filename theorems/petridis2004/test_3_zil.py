@@ -1,8 +1,9 @@
 """§3, The ZIL model and conditions for Bayes optimality of the MMI criterion."""
 
 import numpy as np
+import sympy as sp
 
-from dlfe import examples, is_kah, is_sufficient, mmi
+from dlfe import certified, examples, is_kah, is_sufficient, mmi
 from dlfe.exact import finite
 from theorems.draws import (
     FEW,
@@ -20,8 +21,9 @@ from theorems.draws import (
 )
 from theorems.laws import bayes_optimality
 from theorems.petridis2004 import claim
+from theorems.petridis2004.optima import a_bayes_optimal_axis_scores_as_high
 from theorems.petridis2004.proofs import DERIVATIONS
-from theorems.petridis2004.stored import shifted_and_stretched, with_source
+from theorems.petridis2004.stored import shifted_and_stretched
 from theorems.quantities import at_chance, bayes_error, information
 from theorems.runner import OPTIMISED, Equal, Holds, Less
 
@@ -141,7 +143,13 @@ def lattice_optima_have_the_least_error(instance):
 
 @proposition_2.for_all(zil(m=(1, 2)), instances=OPTIMISED, unless=at_chance)
 @proposition_2.for_all(students(n=2), instances=FEW, unless=at_chance)
-@needs_zil.counterexample(with_source(shifted_and_stretched(2), np.eye(2), m=1), 8)
 @needs_zil.search(kah(n=3, surplus=(None, -1)), deep_only=True)
-def mmi_optima_are_bayes_optimal(instance, starts=3):
-    return bayes_optimality(mmi, instance.problem, instance.source, instance.m, starts=starts)
+def mmi_optima_are_bayes_optimal(instance):
+    return bayes_optimality(mmi, instance.problem, instance.source, instance.m, starts=3)
+
+
+@needs_zil.counterexample(shifted_and_stretched(2), sp.S.Half, 0, evidence="certified")
+def some_mmi_optimum_is_bayes_optimal(problem, favourite, rival):
+    return a_bayes_optimal_axis_scores_as_high(
+        certified.mutual_information, problem, favourite, rival
+    )

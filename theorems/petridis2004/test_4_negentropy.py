@@ -81,7 +81,6 @@ def for_a_uniform_variable(variance):
     return AtMost(0, -exact.gaussian_entropy(sp.Matrix([variance])), "(20) is never negative")
 
 
-@equation_20.counterexample(UNIFORM)
 @equation_20.search(problems(n=(1, 2)))
 def entropy_less_gaussian_entropy(problem):
     return AtMost(0, measured(printed.negentropy, problem), "(20) is never negative")

@@ -14,6 +14,7 @@ from theorems.draws import (
     projection,
 )
 from theorems.petridis2004 import claim
+from theorems.petridis2004.optima import is_lda_optimal
 from theorems.petridis2004.proofs import DERIVATIONS
 from theorems.petridis2004.stored import HALVES, OBLIQUE, general_moments
 from theorems.quantities import information, measured, negentropy, rounding
@@ -44,11 +45,11 @@ LAST_TWO_AXES = sp.eye(3)[:, 1:]
 def some_lda_optimum_maximises_26(problem):
     """Here the LDA optima are the planes that hold e₁. This tries them all at once."""
     plane = sp.Matrix([[1, 0], [0, sp.Symbol("y", real=True)], [0, sp.Symbol("z", real=True)]])
+    assert is_lda_optimal(problem, plane)
     rival, optimum = (sp.exp(exact.lda_as_printed(problem, A)) for A in (LAST_TWO_AXES, plane))
     return AtMost(rival, sp.cancel(optimum), "the ratio in (26), against an LDA optimum's")
 
 
-@proposition_3_lda.counterexample(CROSSED.numeric(), LAST_TWO_AXES)
 @proposition_3_lda.search(gaussians(), projection())
 @proposition_3_lda_repaired.for_all(problems(), projection(1))
 def the_lda_optimum_maximises_26(problem, rival):
@@ -92,13 +93,14 @@ proposition_3_hda_repaired.derive(DERIVATIONS["proposition-3-hda-repaired"])
 
 @proposition_3_hda.counterexample(OBLIQUE, sp.Matrix([4, 1]), sp.Matrix([2, 1]), evidence="exact")
 def exactly_at_the_optimum_of_27(problem, rival, optimum):
+    assert all(problem.within == S for S in problem.covariances), "(27) must be (8)"
+    assert is_lda_optimal(problem, optimum)
     scores = (
         exact.kumar_andreou(problem, A, exact.euclidean_complement(A)) for A in (rival, optimum)
     )
     return AtMost(*map(sp.exp, scores), "exp of (10), against its value at the optimum of (27)")
 
 
-@proposition_3_hda.counterexample(OBLIQUE.numeric(), [[4], [1]])
 @proposition_3_hda.search(homoscedastic(), projection())
 def the_optimum_of_27_maximises_10(problem, rival):
     """With equal covariances (27) is (8), so its optimum is known without a search."""

@@ -85,7 +85,6 @@ def the_only_euclidean_split_satisfies_9(problem):
     return definition_2(problem, F, exact.euclidean_complement(F))
 
 
-@hog_is_kah.counterexample(OBLIQUE.numeric())
 @hog_is_kah.search(hog().map(lambda instance: instance.problem))
 def it_is_kah_as_printed(problem):
     return Holds(is_kah_as_printed(problem), "KAH with the Euclidean complement")

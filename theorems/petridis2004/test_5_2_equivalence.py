@@ -4,15 +4,16 @@ The checks of Propositions 5 and 6 show that each criterion has the same optima:
 keep the posterior. Among the `contenders` is one that contains the source.
 """
 
-import numpy as np
+import sympy as sp
 
-from dlfe import MixtureProblem, examples, hda, lda, maximize, mmi
+from dlfe import certified, exact, hda, lda, maximize, mmi
 from dlfe.exact import RationalGaussians
 from theorems.draws import APART, FEW, LARGE, SMALL, contenders, hog, kah, projection, superset, zil
 from theorems.laws import bayes_optimality
 from theorems.petridis2004 import claim
+from theorems.petridis2004.optima import shadow_distances
 from theorems.petridis2004.proofs import DERIVATIONS
-from theorems.petridis2004.stored import shifted_and_stretched, with_source
+from theorems.petridis2004.stored import DISCS, shifted_and_stretched
 from theorems.quantities import at_chance, information, negentropy
 from theorems.runner import OPTIMISED, AtMost, Equal, Less
 
@@ -27,16 +28,21 @@ needs_gaussian_noise = lemma_4.needs(
     r"With Gaussian classes on the source and any independent noise, $J(S) \ge J(A^\top X)$.",
 )
 
-BIMODAL_NOISE = MixtureProblem(
-    np.full(4, 1 / 4), [[-1, -3], [-1, 3], [1, -3], [1, 3]], np.eye(2), [0, 0, 1, 1]
+BIMODAL_NOISE = exact.Mixture(
+    4 * [sp.Rational(1, 4)], [[-1, -3], [-1, 3], [1, -3], [1, 3]], 4 * [sp.eye(2)], [0, 0, 1, 1]
 )
 
 
 @lemma_4.for_all(kah(m=(1, 2)), lambda instance: projection(2)(instance) | superset(instance))
-@needs_gaussian_noise.counterexample(with_source(BIMODAL_NOISE, [[1], [0]], m=1), [0, 1])
 @needs_gaussian_noise.search(zil(d=1, noise="mixture", gaussian_source=True), projection(1))
 def no_projection_has_more_negentropy(instance, A):
     return AtMost(negentropy(instance, A), negentropy(instance, instance.source), "(29)")
+
+
+@needs_gaussian_noise.counterexample(BIMODAL_NOISE, [0, 1], [1, 0], evidence="certified")
+def the_noise_has_no_more_negentropy(problem, noise, source):
+    sides = (certified.negentropy(certified.feature(problem, A)) for A in (noise, source))
+    return AtMost(*sides, "(29)")
 
 
 @lemma_4.for_all(kah(n=SMALL))
@@ -78,12 +84,27 @@ def mmi_optima_are_the_hda_optima(instance, matrices):
 
 
 @proposition_5.for_all(kah(), instances=OPTIMISED, unless=at_chance)
-@needs_rank.counterexample(with_source(shifted_and_stretched(3), np.eye(3, 2), m=1))
 @needs_rank.search(kah(n=3, surplus=(None, -1)), deep_only=True)
-@needs_gaussians.counterexample(with_source(examples.example_3(), [[1], [1]], m=1))
 @needs_gaussians.search(zil(n=2))
 def hda_optima_are_bayes_optimal(instance):
     return bayes_optimality(hda, instance.problem, instance.source, instance.m)
+
+
+@needs_rank.counterexample(shifted_and_stretched(3), [0, 1, 0], [1, 0, 0], evidence="certified")
+def no_axis_errs_less_than_hdas(problem, optimum, rival):
+    axes = sp.Matrix(optimum), exact.general_matrix("a", len(optimum), 1)
+    best, other = (sp.exp(2 * exact.hda(problem, A)) for A in axes)
+    # Both parts of the fraction are sums of even powers.
+    assert all(part.is_nonnegative for part in sp.fraction(sp.cancel(best - other)))
+    errors = (certified.bayes_error(certified.feature(problem, A)) for A in (optimum, rival))
+    return AtMost(*errors, "the Bayes error of an HDA optimum, against a rival's")
+
+
+@needs_gaussians.counterexample(evidence="certified")
+def hda_separates_the_discs():
+    """In Example 3 the source has no error. Nor has an optimum, only if its shadows are apart."""
+    for distance in shadow_distances(certified.hda_peak(DISCS).angle):
+        yield AtMost(2, distance, "a disc's width, against the distance between two shadows")
 
 
 proposition_6 = claim(

@@ -1,14 +1,18 @@
 """§6, Examples."""
 
+from functools import reduce
+
 import numpy as np
 import sympy as sp
+from flint import arb
 
 import dlfe
-from dlfe import Estimate, exact, examples, hda, lda, maximize, mmi
+from dlfe import Estimate, certified, exact, examples, hda, lda, maximize, mmi
 from dlfe.examples import angle_of, direction
 from theorems.draws import priors
 from theorems.petridis2004 import claim
-from theorems.petridis2004.stored import NOISE, PRIOR, SOURCE, definition_2
+from theorems.petridis2004.optima import shadow_distances
+from theorems.petridis2004.stored import DISCS, NOISE, PRIOR, SOURCE, definition_2
 from theorems.runner import OPTIMISED, AtMost, Equal, Holds, Less
 
 # The accuracy to which the reference values, and angles in units of π, are to be reproduced.
@@ -140,22 +144,55 @@ def minus_error(problem, A):
     return -dlfe.bayes_error(problem.project(A), tol=1e-12)
 
 
-@example_1_repaired.example(
-    examples.example_1(), (0.4054651081, 0.5493061443, 0.2338866056, -0.2181063558)
-)
-@example_2_repaired.example(
-    examples.example_2(), (0.7621400520, 1.1190232859, 0.3843909437, -0.1294957263)
-)
-@example_4.example(examples.example_4(), (0.5108256238, 0.5697171416, 0.2633690094, -0.1988486505))
-@example_3.example(
-    examples.example_3(),
-    (0.5443653529, 0.6476601217, 0.6365141683, 0),
-    (0.8864842851, 0.4291759505, 0.25, 0.25),
-    # Information and error are cubically flat beside π/4.
-    (ANGLE, ANGLE, 1e-3, 1e-3),
-)
-def the_maxima_are_these(problem, values, angles=(0.75,) * 4, accuracies=(ANGLE,) * 4):
-    """Of LDA, HDA, MMI and minus the Bayes error. Angles are in units of π."""
+# The best values of LDA, HDA, MMI and minus the Bayes error, and their angles in units of π.
+VALUES_1 = "0.4054651081", "0.5493061443", "0.2338866056", "-0.2181063558"
+VALUES_2 = "0.7621400520", "1.1190232859", "0.3843909437", "-0.1294957263"
+VALUES_3 = "0.5443653529", "0.6476601217", "0.6365141683", "0"
+VALUES_4 = "0.5108256238", "0.5697171416", "0.2633690094", "-0.1988486505"
+ANGLES_3, AT_THE_SOURCE = ("0.8864842851", "0.4291759505", "0.25", "0.25"), 4 * ("0.75",)
+
+
+def round_to(maxima, angles, values):
+    for found, decimals in zip(maxima, zip(angles, values, strict=True), strict=True):
+        for ball, decimal in zip(found, decimals, strict=True):
+            gap = abs(certified.enclose(ball) - certified.enclose(sp.Rational(decimal)))
+            yield Less(gap, sp.Rational(5, 10**11), f"the distance from {decimal}")
+
+
+@example_1_repaired.example(exact.examples.example_1(), VALUES_1, evidence="certified")
+@example_2_repaired.example(exact.examples.example_2(), VALUES_2, evidence="certified")
+@example_4.example(exact.examples.example_4(), VALUES_4, evidence="certified")
+def the_maxima_round_to_these(problem, values):
+    """All clusters share one independent noise, so by Lemma 2 and (A.12) no axis has more
+    information than the source, or less error."""
+    clusters = exact.Mixture(problem.weights, problem.centres, problem.spreads)
+    yield from definition_2(clusters, SOURCE, NOISE)
+    angle, line = sp.Rational(3, 4), certified.feature(problem, SOURCE)
+    maxima = [certified.lda_peak(problem), certified.hda_peak(problem)]
+    maxima += [(angle, certified.mutual_information(line)), (angle, -certified.bayes_error(line))]
+    yield from round_to(maxima, AT_THE_SOURCE, values)
+
+
+@example_3.example(evidence="certified")
+def on_the_discs_the_maxima_round_to_these():
+    """Disjoint shadows leave no error and have the information H(Ω), which no axis can better."""
+    angle = sp.Rational(1, 4)
+    first, *others = (exact.examples.direction(sp.pi * angle).dot(c) for c in DISCS.centres)
+    yield AtMost(2, [abs(other - first) for other in others], "the shadows are disjoint")
+    peaks = [certified.lda_peak(DISCS), certified.hda_peak(DISCS)]
+    for peak in peaks:
+        yield Less(reduce(arb.min, shadow_distances(peak.angle)), 2, "two shadows overlap")
+    maxima = [*peaks, (angle, exact.class_entropy(DISCS)), (angle, 0)]
+    yield from round_to(maxima, ANGLES_3, VALUES_3)
+
+
+@example_1_repaired.example(examples.example_1(), VALUES_1)
+@example_2_repaired.example(examples.example_2(), VALUES_2)
+@example_4.example(examples.example_4(), VALUES_4)
+# Information and error are cubically flat beside π/4.
+@example_3.example(examples.example_3(), VALUES_3, ANGLES_3, (ANGLE, ANGLE, 1e-3, 1e-3))
+def a_search_finds_these_maxima(problem, values, angles=AT_THE_SOURCE, accuracies=(ANGLE,) * 4):
+    values, angles = map(float, values), map(float, angles)
     rows = zip((lda, hda, mmi, minus_error), values, angles, accuracies, strict=True)
     for criterion, value, angle, accuracy in rows:
         best = maximize(criterion, problem, 1)
@@ -185,7 +222,7 @@ def only_the_source_separates_the_shadows():
     """The first disc's centre is 2 from the second's along the source, and 2 cos(turn) on an axis
     that is turned from it. Unit discs cast disjoint shadows only from 2 apart. The error is 0, and
     the information H(Ω), only if the shadows are disjoint."""
-    first, second, third = (sp.sqrt(2) * sp.Matrix(c) for c in ([0, 1], [1, 2], [0, -1]))
+    first, second, third = DISCS.centres
     turn = sp.Symbol("turn", real=True)
     axis = exact.examples.direction(sp.pi / 4 + turn)
     yield Equal(sp.expand_trig(axis.dot(second - first)), 2 * sp.cos(turn))

@@ -1,12 +1,13 @@
 """§7.1, LDA as a special case of ICA."""
 
-import numpy as np
+import sympy as sp
 
-from dlfe import GaussianProblem, non_gaussianity
+from dlfe import certified, non_gaussianity
 from theorems.draws import contenders, hog, kah
 from theorems.laws import bayes_optimality
 from theorems.petridis2004 import claim
-from theorems.petridis2004.stored import with_source
+from theorems.petridis2004.optima import a_bayes_optimal_axis_scores_as_high
+from theorems.petridis2004.stored import equally_likely
 from theorems.quantities import at_chance, contains, negentropy
 from theorems.runner import OPTIMISED, Equal, Less
 
@@ -21,7 +22,7 @@ needs_rank = unsupervised_recovery.needs(
     "rank", r"Under KAH, every maximiser of $J(A^\top X)$ is Bayes optimal, whatever $m$ is."
 )
 
-TRIANGLE = GaussianProblem(np.full(3, 1 / 3), [[0, 0], [4, 0], [2, 3]], np.eye(2))
+TRIANGLE = equally_likely([0, 0], [4, 0], [2, 3])
 
 
 @unsupervised_recovery.for_all(kah(m=(1, 2)), contenders)
@@ -35,9 +36,13 @@ def negentropy_peaks_on_the_supersets_of_the_source(instance, matrices):
 
 
 @unsupervised_recovery.for_all(kah(m=(1, 2)), instances=OPTIMISED, unless=at_chance)
-@needs_rank.counterexample(with_source(TRIANGLE, np.eye(2), m=1))
 @needs_rank.search(hog(n=3, surplus=(None, -1)), deep_only=True)
 def negentropy_optima_are_bayes_optimal(instance):
     return bayes_optimality(
         non_gaussianity, instance.problem, instance.source, instance.m, starts=2
     )
+
+
+@needs_rank.counterexample(TRIANGLE, sp.Rational(1, 5), 0, evidence="certified")
+def some_negentropy_optimum_is_bayes_optimal(problem, favourite, rival):
+    return a_bayes_optimal_axis_scores_as_high(certified.negentropy, problem, favourite, rival)

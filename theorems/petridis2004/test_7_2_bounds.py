@@ -1,12 +1,15 @@
 """§7.2, Bounds for suboptimal LDA, and the conjecture on negentropy that ends it."""
 
 import numpy as np
+import sympy as sp
+from flint import arb
 
 import dlfe
-from dlfe import Estimate, GaussianProblem, hda, lda, maximize, mmi, printed
+from dlfe import Estimate, GaussianProblem, certified, exact, hda, lda, maximize, mmi, printed
 from theorems.draws import gaussians, homoscedastic, projection
 from theorems.petridis2004 import claim
 from theorems.petridis2004.proofs import DERIVATIONS
+from theorems.petridis2004.stored import equally_likely
 from theorems.quantities import bayes_error, information, measured, negentropy
 from theorems.runner import OPTIMISED, AtMost, Equal
 
@@ -18,6 +21,7 @@ def on_a_line(*means):
 
 
 FIRST_AXIS = np.eye(2, 1)
+LOG_2_PI_E = (2 * arb.pi()).log() + 1
 
 equation_35 = claim(
     "equation-35",
@@ -32,7 +36,13 @@ equation_35_repaired = equation_35.repaired(
 equation_35_repaired.derive(DERIVATIONS["equation-35-repaired"])
 
 
-@equation_35.counterexample(on_a_line(-1, 1), FIRST_AXIS)
+@equation_35.counterexample(equally_likely([-1, 0], [1, 0]), [1, 0], evidence="certified")
+def for_one_feature_it_is_the_information(problem, A):
+    line, gain = certified.feature(problem, A), certified.enclose(exact.lda(problem, sp.Matrix(A)))
+    formula = (LOG_2_PI_E - gain) / 2 - certified.negentropy(line)
+    return Equal(formula, certified.mutual_information(line), "(35)")
+
+
 @equation_35.search(homoscedastic(), projection(1))
 def the_printed_formula_is_the_information(problem, A):
     return Equal(measured(printed.information, problem, A), information(problem, A), "(35)")
@@ -64,7 +74,15 @@ def encloses(bounds, value, name):
     yield AtMost(value, bounds.upper, f"{name}, the upper bound")
 
 
-@equation_36.counterexample(on_a_line(-1, 0, 1), FIRST_AXIS)
+@equation_36.counterexample(equally_likely([-1, 0], [0, 0], [1, 0]), evidence="certified")
+def for_one_feature_the_upper_bound_holds(problem):
+    angle, log_eigenvalue = certified.lda_peak(problem)
+    line = certified.along(problem, angle)
+    formula = (LOG_2_PI_E + log_eigenvalue) / 2 - certified.negentropy(line)
+    bits = (certified.class_entropy(line) - formula) / arb.const_log2()
+    return AtMost(certified.bayes_error(line), bits / 2, "(36), the upper bound")
+
+
 @equation_36.search(homoscedastic(), projection(1))
 def the_printed_bounds_enclose_the_error(problem, A):
     m = A.shape[1]

@@ -12,7 +12,6 @@ from theorems.laws import bayes_optimality
 from theorems.petridis2004 import claim
 from theorems.petridis2004.decisions import a_class_may_never_win, loses_error
 from theorems.petridis2004.proofs import DERIVATIONS
-from theorems.petridis2004.stored import with_source
 from theorems.quantities import at_chance, bayes_error, contains
 from theorems.runner import OPTIMISED, AtMost, Equal, Holds, Less
 
@@ -77,8 +76,10 @@ needs_winners = bayes_necessary.needs(
     r"\supseteq L$.",
 )
 
-NEVER_WINS = dlfe.GaussianProblem(
-    [0.45, 0.45, 0.1], [[-1, 0], [1, 0], [0, 0]], [np.eye(2), np.eye(2), np.diag([1, 0.5])]
+NEVER_WINS = exact.Mixture(
+    [sp.Rational(twentieths, 20) for twentieths in (9, 9, 2)],
+    [[-1, 0], [1, 0], [0, 0]],
+    [sp.eye(2), sp.eye(2), sp.diag(1, sp.S.Half)],
 )
 
 
@@ -91,11 +92,25 @@ def the_error_is_kept_by_supersets_alone(instance, matrices):
 
 
 @bayes_necessary.for_all(kah(), unless=a_class_may_never_win)
-@needs_winners.counterexample(with_source(NEVER_WINS, np.eye(2), m=1))
 @needs_winners.search(kah(n=3))
 def the_last_source_axis_is_needed(instance):
     A = without_last_axis(instance)
     return Holds(loses_error(instance.problem, A), "a matrix that misses part of L loses error")
+
+
+@needs_winners.counterexample(NEVER_WINS, evidence="exact")
+def the_first_axis_keeps_the_error_only_if_it_contains_l(problem):
+    """It does keep the error, since the Bayes rule never reads y."""
+    x, y = sp.symbols("x y", real=True)
+    first, second, third = (
+        sp.log(prior) + exact.log_gaussian(sp.Matrix([x, y]), mean, S)
+        for prior, mean, S in zip(problem.priors, problem.means, problem.covariances, strict=True)
+    )
+    constant, rest = sp.expand(third - (first + second) / 2).as_independent(x, y)
+    assert (constant.is_negative, rest.is_nonpositive) == (True, True), "the third must never win"
+    assert not sp.expand(first - second).has(y), "x must decide between the other two"
+    differences, total = exact.class_differences(problem), problem.total
+    return Holds(contains(total[:, 0], differences), "an axis that keeps the error contains L")
 
 
 lda_necessary = claim(
