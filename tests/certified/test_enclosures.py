@@ -42,7 +42,7 @@ def agrees(ball, estimate):
 
 def twins(variance):
     """One Gaussian in two parts, whose entropy is therefore integrated."""
-    return exact.Mixture([sp.Rational(1, 3), sp.Rational(2, 3)], [[1], [1]], 2 * [[variance]])
+    return exact.Mixture([sp.Rational(1, 3), sp.Rational(2, 3)], [[0], [0]], 2 * [[variance]])
 
 
 UNEQUAL = exact.Mixture([sp.Rational(1, 4), sp.Rational(3, 4)], [[0, 1], [2, 1]], 2 * [sp.eye(2)])
