@@ -97,11 +97,14 @@ class Fold:
 
 
 def folds(data: Dataset, count: int, ridge: Amount, rng: np.random.Generator) -> Iterator[Fold]:
-    """Up to `count` folds, less any that leaves nothing that varies to learn from."""
+    """Up to `count` folds of data that can be whitened."""
     copied = originals(data.points)
     for held_out in held_out_rows(data.labels, copied, count, rng):
-        if data.select(np.flatnonzero(~held_out)).varying.any():
-            yield Fold(data, held_out, copied, ridge, rng)
+        try:
+            fold = Fold(data, held_out, copied, ridge, rng)
+        except ValueError:  # the rows that are left do not vary, or hardly beside a wild one
+            continue
+        yield fold
 
 
 def information_terms(log_ratios: Sequence[Array]) -> Array:

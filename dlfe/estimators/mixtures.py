@@ -6,7 +6,10 @@ Points are columns z̃ = (z, 1). If M = E z̃z̃ᵀ, then z̃ᵀM⁻¹z̃ is 1 p
 distance, and |M| is the determinant of the covariance.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
+from numpy.typing import NDArray
 
 from dlfe.arrays import EPS, Array, Labels
 from dlfe.estimators.sample import Sample
@@ -16,6 +19,7 @@ LEAST_FREEDOM = 12
 PRIOR_ROWS = 3
 MOST_COMPONENTS = 5
 K_MEANS_ROUNDS = 8
+BATCHED_ROWS = 1500
 # Far fewer rounds leave the seams of k-means in the mixture, and those bias the projection.
 EM_ROUNDS = 25
 # A projection that is only being compared takes no bias.
@@ -68,41 +72,67 @@ def lifted(rows: Array, A: Array) -> Array:
 
 def clustered_shares(sample: Sample, view: Array) -> Array:
     """(c, N) indicators of the clusters that k-means finds in each class of `rows @ view`."""
-    points = sample.rows @ view
-    # The count grows as the cube root of the rows, like that of a histogram's bins.
-    counts = np.rint(np.cbrt(np.bincount(sample.labels) / 10)).clip(1, MOST_COMPONENTS).astype(int)
-    shares = np.zeros((counts.max(), len(points)))
-    for members, count in zip(sample.members, counts, strict=True):
-        shares[_k_means(points[members], count), members] = 1
-    return shares
+    return _shares(sample, view, rounds=0)
 
 
 def fitted_shares(sample: Sample, A: Array, rounds: int = EM_ROUNDS) -> Array:
     """(c, N) shares of the rows in a mixture that EM fits to each class of `rows @ A`."""
-    A = sample.standard_basis(A)
-    shares, points = clustered_shares(sample, A), lifted(sample.rows, A)
+    return _shares(sample, sample.standard_basis(A), rounds)
+
+
+def _shares(sample: Sample, A: Array, rounds: int) -> Array:
+    sizes, points = np.bincount(sample.labels), lifted(sample.rows, A)
     within, noise = A.T @ sample.within @ A, A.T @ sample.noise @ A
-    for members in sample.members:
-        z, weights = points.take(members, axis=1), shares.take(members, axis=1)
-        for _ in range(rounds if weights[1:].any() else 0):
-            components = Components((weights[:, None] * z) @ z.T, within, noise)
-            weights = components.densities(1 / _values(components.forms, z))
-            weights /= weights.sum(axis=0)
-        shares[:, members] = weights
+    # The count grows as the cube root of the rows, like that of a histogram's bins.
+    counts = np.rint(np.cbrt(sizes / 10)).clip(1, MOST_COMPONENTS).astype(int)
+    shares = np.zeros((counts.max(), len(sample.rows)))
+    shares[0] = 1
+    for count, rows, real in _batches(sample, counts):
+        z = points[:, rows].swapaxes(0, 1).copy()
+        weights = _k_means(z[:, :-1], real, count)
+        for _ in range(rounds):
+            sums = (weights[:, :, None] * z[:, None]) @ z[:, None].mT
+            components = Components(sums.reshape(-1, len(points), len(points)), within, noise)
+            values = _values(components.forms.reshape(sums.shape), z[:, None])
+            weights = components.densities(values.min(axis=1, keepdims=True) / values)
+            weights *= real[:, None] / weights.sum(axis=1, keepdims=True)
+        shares[:count, rows[real]] = weights.swapaxes(0, 1)[:, real]
     return shares
 
 
+def _batches(sample: Sample, counts: Labels) -> Iterator[tuple[int, Labels, NDArray[np.bool_]]]:
+    """Classes of one count above 1, their rows padded to one length, and which rows are real.
+
+    Small classes go through NumPy together, as each call costs more than their sums.
+    """
+    sizes = np.bincount(sample.labels)
+    keys = np.where(sizes > BATCHED_ROWS, -1 - np.arange(len(sizes)), counts)
+    for key in np.unique(keys[counts > 1]):
+        classes = np.flatnonzero(keys == key)
+        longest = sizes[classes].max()
+        rows = np.array([np.resize(sample.members[k], longest) for k in classes])
+        yield counts[classes[0]], rows, np.arange(longest) < sizes[classes, None]
+
+
 def _values(forms: Array, z: Array) -> Array:
-    return np.einsum("can,an->cn", forms @ z, z)
+    return np.einsum("...an,...an->...n", forms @ z, z)
 
 
-def _k_means(points: Array, count: int) -> Labels:
-    """Lloyd's method, from even slices across the longest axis, so that no rotation matters."""
-    points = points - points.mean(axis=0)
-    along = points @ np.linalg.eigh(points.T @ points).eigenvectors[:, -1]
-    assigned = np.digitize(along, along.std() * np.linspace(-1.5, 1.5, count + 1)[1:-1])
+def _k_means(points: Array, real: NDArray[np.bool_], count: int) -> Array:
+    """(classes, count, n) indicators for (classes, m, n) points.
+
+    Lloyd's method starts from even slices across the longest axis, so that no rotation matters.
+    """
+    mask, sizes = real[:, None], real.sum(axis=1)[:, None, None]
+    points = (points - np.sum(points * mask, axis=2, keepdims=True) / sizes) * mask
+    variances, axes = np.linalg.eigh(points @ points.mT / sizes)
+    along = axes[:, :, -1:].mT @ points / np.sqrt(np.maximum(variances[:, -1:, None], EPS))
+    assigned = np.digitize(along, np.linspace(-1.5, 1.5, count + 1)[1:-1])
+    clusters = np.arange(count)[:, None]
     for _ in range(K_MEANS_ROUNDS):
-        indicators = assigned == np.flatnonzero(np.bincount(assigned))[:, None]
-        centres = indicators @ points / indicators.sum(axis=1, keepdims=True)
-        assigned = np.argmax(points @ centres.T - np.sum(centres**2, axis=1) / 2, axis=1)
-    return assigned
+        indicators = 1.0 * ((assigned == clusters) & mask)
+        members = indicators.sum(axis=2, keepdims=True)
+        centres = indicators @ points.mT / np.maximum(members, 1)
+        handicaps = np.where(members > 0, np.sum(centres**2, axis=2, keepdims=True) / 2, np.inf)
+        assigned = np.argmax(centres @ points - handicaps, axis=1, keepdims=True)
+    return 1.0 * ((assigned == clusters) & mask)

@@ -13,13 +13,14 @@ from dlfe.estimators.starts import moment_contrasts
 
 # The middle of those that HDA chooses from.
 SHRINKAGE = 0.5
+MOST_SHAPES = 4
 
 
 def path(
     sample: Sample, sizes: Iterable[int], rng: np.random.Generator
 ) -> Iterator[dict[str, Array]]:
     """For each of the rising sizes, an (r, m) matrix by criterion. LDA's holds to K − 1."""
-    contrasts, shapes = moment_contrasts(sample), shape_contrasts(sample, rng)
+    contrasts, shapes = moment_contrasts(sample), shape_contrasts(sample, rng)[:, :MOST_SHAPES]
     shrinkage = cautious(SHRINKAGE, sample)
     found: dict[str, Array] = {}
     for m in sizes:
