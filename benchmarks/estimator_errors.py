@@ -12,7 +12,7 @@ from dlfe.estimators import HDA, LDA, MMI, OLDA, ULDA
 
 SETS = (
     *("iris", "bupa", "ionosphere", "wisconsin", "pima", "australian", "penbased"),
-    *("bands", "movement_libras", "phoneme", "ring", "spambase", "texture"),
+    *("bands", "marketing", "phoneme", "ring", "spambase"),
 )
 SIZES = (1, 2, 3)
 NCA_ROWS = 3000

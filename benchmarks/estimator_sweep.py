@@ -9,8 +9,8 @@ from benchmarks.estimator_data import error, load, table
 from dlfe.estimators import HDA, LDA, MMI
 
 SETS = (
-    *("australian", "bands", "ionosphere", "magic", "movement_libras"),
-    *("penbased", "ring", "spambase", "texture"),
+    *("australian", "bands", "crx", "housevotes", "ionosphere", "magic"),
+    *("marketing", "mushroom", "penbased", "pima", "ring", "spambase"),
 )
 ROWS_A_FEATURE = (0.5, 0.75, 1, 1.25, 1.5, 2, 3, 5)
 ESTIMATORS = (LDA, HDA, MMI)

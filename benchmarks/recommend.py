@@ -15,9 +15,9 @@ from dlfe.estimators import HDA, LDA, MMI, recommend
 FEATURES, ROWS_A_CLASS, RUNS = 10, 300, 40
 SETS = (
     *("iris", "bupa", "ionosphere", "wisconsin", "pima", "australian"),
-    *("bands", "movement_libras", "phoneme", "penbased", "ring", "texture"),
+    *("bands", "marketing", "phoneme", "penbased", "ring", "spambase"),
 )
-MOST_ROWS, LARGEST_SIZE, SPLITS = 1500, 12, 3
+MOST_ROWS, LARGEST_SIZE, SPLITS = 1500, 12, 2
 
 NOISES = {
     "Gaussian": lambda rng, size: rng.standard_normal(size),
@@ -74,7 +74,7 @@ def is_right(plant, noise, rng):
 
 
 def planted():
-    rng = np.random.default_rng(2004)
+    rng = np.random.default_rng(2008)
     rows = [
         [
             name,

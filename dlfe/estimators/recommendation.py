@@ -128,4 +128,8 @@ def _choose(terms: Terms, originals: Labels, entropy: float) -> tuple[str, int]:
         )
 
     _, m = simplest(terms, SIZE_ERRORS)
-    return simplest({key: each for key, each in terms.items() if key[1] == m}, CRITERION_ERRORS)
+    # A fit stands for this size only if it has half of what the size adds.
+    smaller = max((each.mean() for key, each in terms.items() if key[1] < m), default=-np.inf)
+    floor = (smaller + max(each.mean() for key, each in terms.items() if key[1] == m)) / 2
+    rivals = {key: each for key, each in terms.items() if key[1] == m and each.mean() >= floor}
+    return simplest(rivals, CRITERION_ERRORS)

@@ -64,21 +64,21 @@ def regularised(data: Dataset, ridge: Amount) -> RidgeWhitening:
     variance = tame_scatter / features
     # Only a wild row can make one eigenvalue larger than the sum of them all without it.
     values = plain.eigenvalues[plain.eigenvalues < 2 * tame_scatter] / variance
-    amount = _by_formula(values, features, distinct)
+    amount = _by_formula(values, features, distinct, data.n_classes)
     amount *= _share_allowed(plain, amount * variance, distinct)
     return RidgeWhitening(plain, float(amount), variance)
 
 
-def _by_formula(values: Array, features: int, rows: float) -> float:
-    """More for fewer rows, and less for features whose correlations stand out from the noise.
+def _by_formula(values: Array, features: int, rows: float, classes: int) -> float:
+    """More for fewer rows; less for clear correlations, and for more classes to tell apart.
 
     `values` are the eigenvalues of the covariance, in units of a feature's variance. Their mean
-    square is 1 + features / rows for uncorrelated features.
+    square is 1 + features / rows for uncorrelated features. The powers were fitted on real data.
     """
     load = features / rows
     correlation = max(float(values @ values) / features - load, 1)
     fade = math.exp(-((FADING_ROWS * load) ** -2))
-    return float(load**0.75 / math.sqrt(correlation) * fade + LEAST_RIDGE)
+    return float(2 * (load / correlation) ** 0.75 / math.sqrt(classes - 1) * fade + LEAST_RIDGE)
 
 
 def _share_allowed(plain: Whitening, amount: float, rows: float) -> float:

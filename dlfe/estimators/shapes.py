@@ -15,7 +15,8 @@ from dlfe.estimators.sample import Sample
 
 # With fewer rows than this for each direction, no class's shape stands out from chance.
 LEAST_ROWS = 10
-EVEN_STARTS, ODD_STARTS = 10, 8
+EVEN_STARTS, ODD_STARTS = 10, 16
+DRAWN_STARTS = 6
 LIGHT_STARTS, HEAVY_STARTS = 28, 12
 # The tangents of the longest steps, round by round. Shrinking steps cannot wander for ever.
 STEPS = np.array([3, 3, 3, 3, 2, 2, 1, 1, 0.6, 0.4, 0.3, 0.2, 0.1])
@@ -63,7 +64,7 @@ def shape_contrasts(sample: Sample, rng: np.random.Generator) -> Array:
 
 
 def _evened(classes: list[Array]) -> list[Array]:
-    """Each row over its own level of noise, so far as that varies in every class.
+    """The rows, with the noisier ones scaled down, so far as every class has such rows.
 
     A few rows that are far out in all directions would otherwise pass for a shape.
     """
@@ -72,7 +73,8 @@ def _evened(classes: list[Array]) -> list[Array]:
     gaussian = 2 / classes[0].shape[1]
     share = 1 - gaussian / max(min(each.var() for each in levels), gaussian)
     scaled = [
-        rows / np.sqrt(1 + share * (level - 1)) for rows, level in zip(classes, levels, strict=True)
+        rows / np.sqrt(1 + share * np.maximum(level - 1, 0))
+        for rows, level in zip(classes, levels, strict=True)
     ]
     return [rows - rows.mean(axis=0) for rows in scaled]
 
@@ -127,11 +129,11 @@ def _moments(rows: Array) -> tuple[Array, Array]:
 
 
 def _starts(moments: Array, priors: Array, count: int, rng: np.random.Generator) -> Array:
-    """Random directions, drawn more and more towards those in which the classes' moments differ."""
+    """Random directions, the first drawn more or less towards where the classes' moments differ."""
     excess = moments - np.tensordot(priors, moments, 1)
     contrast = np.tensordot(priors, excess @ excess.mT, 1)
-    starts = rng.standard_normal((min(count, len(contrast)), len(contrast)))
-    for end in range(1, len(starts)):
+    starts = rng.standard_normal((min(count, 2 * len(contrast)), len(contrast)))
+    for end in range(1, min(len(starts), DRAWN_STARTS + 1)):
         starts[:end] = _unit(starts[:end] @ contrast + EPS**2 * starts[:end])
     return starts
 
