@@ -463,3 +463,9 @@ def test_a_derivation_must_show_something():
     derivation.lemma(equal(a, a))(lambda: ())
     with pytest.raises(Rejected, match="shows nothing"):
         derivation.check()
+
+
+def test_a_fault_names_its_line_in_plain_text():
+    with pytest.raises(Rejected) as caught:
+        link(trace(M.T), eq(trace(M.T) + 0), le((a + b) / 2, at="7"))
+    assert "line 2 (7): tr(M^⊤) + 0 ≤ (a + b)/(2) does not follow" in str(caught.value)

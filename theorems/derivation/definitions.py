@@ -167,6 +167,7 @@ def optimum(criterion: Operator, *, least: bool = False, any_rank: bool = False)
         ((*given, *admissible(other), does_as_well_as(other)), (is_optimal,)),
     ]
     first, second, third = DEFINITIONS[optimal] = DEFINITIONS[rival] = tuple(
-        Theorem(name, given, shows, "definition", name) for given, shows in clauses
+        Theorem(name, tuple(dict.fromkeys(given)), shows, "definition", name)
+        for given, shows in clauses
     )
     return Optimum(criterion, optimal, rival, first, second, third)

@@ -16,6 +16,10 @@ from theorems.runner.proof_records import DerivationRecord
 
 Proof: TypeAlias = Callable[[], Steps]
 
+# A theorem is named after its function, which has no capitals.
+_NAMES = ("LDA", "HDA", "MMI", "HOG", "KAH", "ZIL", "Bayes", "Gaussian", "Gram")
+_SPELLINGS = {name.lower(): name for name in _NAMES}
+
 
 @dataclass(frozen=True, eq=False)
 class Derivation:
@@ -49,7 +53,8 @@ class Derivation:
         on: Scenes | None,
     ) -> Callable[[Proof], Theorem]:
         def add(proof: Proof) -> Theorem:
-            name = proof.__name__.replace("_", " ").strip()
+            words = proof.__name__.strip("_").split("_")
+            name = " ".join(_SPELLINGS.get(word, word) for word in words)
             self.theorems.append(
                 Theorem(name, tuple(given), tuple(conclusions), kind, self.id, proof, on)
             )

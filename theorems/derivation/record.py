@@ -18,6 +18,10 @@ from theorems.runner.proof_records import (
 )
 
 RELATIONS = {equal: "=", at_most: r"\le", less: "<"}
+RIVAL = (
+    r"$\operatorname{rival}(A)$ is a matrix of $A$'s shape that does better than $A$, if there is "
+    "one, and otherwise any that may compete."
+)
 
 
 def derivation_record(id: str, theorems: list[Theorem], read: Sequence[str]) -> DerivationRecord:
@@ -32,7 +36,8 @@ def derivation_record(id: str, theorems: list[Theorem], read: Sequence[str]) -> 
         "theorems": list(map(_theorem, theorems)),
         "definitions": list(map(_theorem, definitions)),
         "facts": sorted({theorem.home for theorem in beneath if theorem.kind == "fact"}),
-        "legend": [text for operator, text in LEGEND.items() if operator in written],
+        "legend": [text for operator, text in LEGEND.items() if operator in written]
+        + [RIVAL] * any(len(DEFINITIONS.get(operator, ())) > 1 for operator in written),
         "read": list(read),
     }
 
@@ -99,7 +104,8 @@ def _declared(variable: Term) -> str:
 
 
 def _step(line: Line, *, checked: bool) -> StepRecord:
-    reasons = list(map(_reason, line.reasons))
+    named = list(map(_reason, line.reasons))
+    reasons = [reason for at, reason in enumerate(named) if reason not in named[:at]]
     if not line.link:
         return {
             "reasons": reasons,

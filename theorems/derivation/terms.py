@@ -23,6 +23,18 @@ SUM, PREFIX, PRODUCT, POSTFIX, ATOM = range(5)
 class Rejected(ValueError):
     """A formula that means nothing, or a step that does not follow."""
 
+    def __str__(self) -> str:
+        """With its formulas as plain text, since TeX is hard to read in a terminal."""
+        from pylatexenc import latex2text
+
+        macros = [latex2text.MacroTextSpec(*at) for at in (("frac", "(%s)/(%s)"), ("|", "‖"))]
+        context = latex2text.get_default_latex_context_db()
+        context.add_context_category("ours", macros=macros, prepend=True)
+        reader = latex2text.LatexNodes2Text(context, strict_latex_spaces="based-on-source")
+        marked = re.sub(r"([_^])\{([^{}]{2,})\}", r"\1(\2)", super().__str__())
+        spaced = re.sub(r"(\\(?:le|in|mid|cdot)) ", r"\1{} ", marked)
+        return " ".join(reader.latex_to_text(spaced).split())
+
 
 @dataclass(frozen=True, eq=False)
 class Operator:

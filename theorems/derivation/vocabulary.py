@@ -62,7 +62,7 @@ positive_definite = _pointwise(
     "positive definite", r"#0 \text{ is positive definite}", "S", "statement"
 )
 beside = _pointwise("beside", r"[#0,\; #1]", "MM", _beside_shape)
-above = _pointwise("above", r"\begin{pmatrix} #0 \\ #1 \end{pmatrix}", "MM", _above_shape)
+above = _pointwise("above", r"\begin{pmatrix} #0 \\ {#1} \end{pmatrix}", "MM", _above_shape)
 trace = _pointwise("the trace", r"\operatorname{tr}(#0)", "S", linear=True)
 # Its absolute value: footnote 5 of the 2004 paper takes every determinant to be positive.
 det = _pointwise("the determinant", r"\left|#0\right|", "S")

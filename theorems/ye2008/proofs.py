@@ -38,8 +38,8 @@ DECOMPOSED = equal(S_t, U_1 * Sigma_r * U_1.T)
 ORTHONORMAL, ORTHOGONAL = equal(U_1.T * U_1, identity(r)), vanishes(U_1.T * U_2)
 EIGENVECTORS = [DECOMPOSED, ORTHONORMAL, ORTHOGONAL]
 FACTORS_READ = (
-    "The columns of H_t, H_b and H_w are, for each point, a − c, cᵢ − c and a − cᵢ. So HHᵀ is the "
-    "sum that defines each scatter matrix."
+    "The columns of $H_t$, $H_b$ and $H_w$ are, for each point, a − c, cᵢ − c and a − cᵢ. So HHᵀ "
+    "is the sum that defines each scatter matrix."
 )
 
 
@@ -128,7 +128,9 @@ def the_null_space_holds_no_scatter() -> Steps:
     yield chain(scatter(S_w, U_2), eq(nothing, WITHIN, both_vanish))
 
 
-loog_equivalence = Derivation("ye-loog-equivalence", ["The columns of H_t are the centred points."])
+loog_equivalence = Derivation(
+    "ye-loog-equivalence", ["The columns of $H_t$ are the centred points."]
+)
 U = beside(U_1, U_2)
 loog, short = U * above(Lambda * Z, Y), U * above(Lambda * Z, zero(d - r, ell))
 
@@ -286,8 +288,10 @@ MEMBERS = on(
 )
 
 
-@families_optimal.shows(optimal(loog, S_t, S_b), given=MEMBER, on=MEMBERS)
-def every_member_is_a_maximiser() -> Steps:
+@families_optimal.lemma(
+    at_most(criterion(G, S_t, S_b), criterion(loog, S_t, S_b)), given=MEMBER, on=MEMBERS
+)
+def no_matrix_beats_a_member() -> Steps:
     def F(N: Term) -> Term:
         return criterion(N, Sigma_r, inside)
 
@@ -307,14 +311,13 @@ def every_member_is_a_maximiser() -> Steps:
             facts.pseudoinverse_is_inverse(M=scatter(Sigma_r, N)),
         ]
 
-    rival = optimal.rival(loog, S_t, S_b)
-    seen = U_1.T * rival
+    seen = U_1.T * G
     cover = extension(seen, ell)
     yield facts.extension_spans(A=seen, s=ell)
     yield chain(Lambda, eq(Lambda * Z * inverse(Z), facts.cancels(M=Z)))
     yield chain(
-        criterion(rival, S_t, S_b),
-        eq(F(seen), only_the_range_of_the_total_scatter_counts(G=rival)),
+        criterion(G, S_t, S_b),
+        eq(F(seen), only_the_range_of_the_total_scatter_counts),
         le(F_0(cover), *widened(seen, cover, pseudoinverse(cover) * seen)),
         le(F_0(Lambda), reduced_optimal.beats(B=cover, S=Sigma_r, C=inside)),
         eq(F(Lambda), *inverted(Lambda)),
@@ -323,6 +326,11 @@ def every_member_is_a_maximiser() -> Steps:
         eq(F(U_1.T * loog), by_blocks(Y), ORTHONORMAL, ORTHOGONAL),
         eq(criterion(loog, S_t, S_b), only_the_range_of_the_total_scatter_counts(G=loog)),
     )
+
+
+@families_optimal.shows(optimal(loog, S_t, S_b), given=MEMBER, on=MEMBERS)
+def every_member_is_a_maximiser() -> Steps:
+    yield no_matrix_beats_a_member(G=optimal.rival(loog, S_t, S_b))
     yield optimal.unbeaten(G=loog)
 
 
@@ -337,10 +345,10 @@ def the_corrected_family_is_that_of_section_2() -> Steps:
 gram = Derivation(
     "ye-gram",
     [
-        "The columns of H_t are the centred points. V holds the Gram matrix's eigenvectors for its "
-        "nonzero eigenvalues, and the diagonal R holds their roots. So the first theorem gives a "
-        "U₁ and a Σ_r = R², and the second shows that every U₁ has its span.",
-        "H_t V R⁻¹ is formed from matrices of d × n, n × r and r × r entries.",
+        "The columns of $H_t$ are the centred points. V holds the Gram matrix's eigenvectors for "
+        "its nonzero eigenvalues, and the diagonal R holds their roots. So the first theorem gives "
+        "a U₁ with the eigenvalues R², and the second shows that every U₁ lies in its span.",
+        "$H_t V R^{-1}$ is formed from matrices of d × n, n × r and r × r entries.",
     ],
 )
 GRAM = equal(H_t.T * H_t, V * R * R * V.T)

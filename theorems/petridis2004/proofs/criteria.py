@@ -280,7 +280,9 @@ def gaussian_classes_have_no_negentropy() -> Steps:
     )
 
 
-hda_equals_lda = Derivation("hda-equals-lda")
+hda_equals_lda = Derivation(
+    "hda-equals-lda", ["How (27) stands to (10) is the repair of Proposition 3."]
+)
 
 
 @hda_equals_lda.shows(equal(hda(A), lda(A)), given=[*DENSITIES, EQUAL_COVARIANCES], on=on("hog"))

@@ -11,7 +11,11 @@ from theorems.derivation import facts
 from theorems.derivation.definitions import Optimum, notation
 from theorems.derivation.vocabulary import *
 from theorems.petridis2004.proofs.criteria import (
+    COMPLETED,
+    an_uncorrelated_complement_gives_hda,
     gaussian_classes_have_no_negentropy,
+    likelihood,
+    no_complement_gives_more,
     one_covariance_makes_hda_lda,
 )
 from theorems.petridis2004.proofs.hierarchy import (
@@ -197,7 +201,29 @@ def an_hda_optimum_is_mmi_optimal() -> Steps:
     yield an_mmi_optimum_is_bayes_optimal(G=F)
 
 
-proposition_6 = Derivation("proposition-6")
+best_likelihood = likelihood.replaced({A_c: complement(A, Sigma)})
+
+
+@proposition_5.shows(
+    equal(best_likelihood, hda(A) - log_det(Sigma)),
+    at_most(likelihood, best_likelihood),
+    given=COMPLETED,
+    on=on("gaussian"),
+)
+def hda_is_criterion_10_with_the_best_complement() -> Steps:
+    yield facts.orthogonal_complement(A=A, S=Sigma)
+    yield chain(
+        likelihood,
+        le(hda(A) - log_det(Sigma), no_complement_gives_more),
+        eq(
+            best_likelihood, an_uncorrelated_complement_gives_hda(A_c=complement(A, Sigma)), at="27"
+        ),
+    )
+
+
+proposition_6 = Derivation(
+    "proposition-6", ["That it fails for the literal (10) is shown by a counterexample, not here."]
+)
 ENOUGH_FOR_THE_MEANS = [*HOG, full_rank(A), at_most(K - 1, m)]
 HOG_SOURCE = {"F": hog_source, "F_c": hog_noise}
 

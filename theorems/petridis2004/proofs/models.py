@@ -59,7 +59,7 @@ GAUSSIAN = [gaussian, full_rank(A)]
 
 ZIL_READ = "ZIL is taken without d < n, which no step needs."
 RANK_READ = "A has full column rank, as it has throughout the paper (§2.1)."
-KAH_READ = "KAH is taken with a free complement, and without d < n, which no step needs."
+KAH_READ = "KAH is taken with any complement, and without d < n, which no step needs."
 
 
 def around_source(family: str) -> Scenes:
