@@ -2,11 +2,24 @@
 
 import html
 import re
+from dataclasses import replace
 
 import pytest
-from derivation_trials import DERIVATIONS
+from derivation_trials import DERIVATIONS, tried
 
-from theorems.derivation import Derivation, at_most, chain, eq, equal, le, less, number, values
+from theorems.derivation import (
+    Derivation,
+    at_most,
+    chain,
+    eq,
+    equal,
+    le,
+    less,
+    number,
+    on,
+    size,
+    values,
+)
 from theorems.derivation.facts import FACTS
 from theorems.derivation.record import fact_records
 from theorems.derivation.terms import plus
@@ -115,3 +128,11 @@ def test_every_formula_can_be_typeset():
     for step in (step for each in theorems for step in each["steps"]):
         texts.update(step.get("statements") or (step["left"], step["right"]))
     assert [tex for tex in texts if "\\" in formula(tex) or "<code" in formula(tex)] == []
+
+
+def test_instances_take_the_sizes_that_are_asked_for():
+    made, m = Derivation("mine"), size("m")
+    made.shows(at_most(3, m), given=[at_most(3, m)], on=on(m=3))(lambda: ())
+    (check,) = derived(made)["claims"][0]["checks"]
+    assert (check["verdict"], check["inconclusive"]) == ("holds", 0)
+    assert tried(replace(made.theorems[0], shows=(equal(m, 3),)), 20).failure is None

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from theorems.derivation.definitions import full_rank
-from theorems.derivation.scenes import Scenes, on
+from theorems.derivation.scenes import Scenes, merging, on
 from theorems.derivation.steps import Theorem
 from theorems.derivation.terms import (
     Operator,
@@ -260,15 +260,16 @@ jensen_sqrt = _fact("Jensen's inequality for √", [at_most(0, u)], at_most(E(sq
 # From here on, matrices give features, and so have n rows.
 A, B, M = matrix("A", n, m), matrix("B", n, s), matrix("M", m, m)
 _joint = beside(A, B)
+_lossy = on("finite", A=merging(1))
 
 jensen_max = _fact(
     "Jensen's inequality for max",
     [],
     at_most(max_k(E_given(u, A)), E_given(max_k(u), A)),
-    on=on("finite"),
+    on=_lossy,
 )
 
-_fact = _Heading("Conditional probability", on("finite", B=A * C))
+_fact = _Heading("Conditional probability", on("finite", A=merging(m), B=A * C, s=1))
 _fact.routine([], at_most(0, posterior(A)), at_most(posterior(A), 1))
 total_expectation = _fact("the law of total expectation", [], equal(E(E_given(u, A)), E(u)))
 tower = _fact(
@@ -302,7 +303,7 @@ chain_rule = _fact(
     "the chain rule for information",
     [],
     equal(information(_joint), information(A) + E(divergence(A, B))),
-    on=on("finite"),
+    on=_lossy,
 )
 chain_rule_both_ways = _fact(
     "the chain rule for H(Ω, AᵀX), in both orders",
@@ -311,7 +312,7 @@ chain_rule_both_ways = _fact(
     on=on("mixture"),
 )
 
-_fact = _Heading("Gibbs' and Pinsker's inequalities", on("finite"))
+_fact = _Heading("Gibbs' and Pinsker's inequalities", _lossy)
 _fact.routine([], at_most(0, divergence(A, B)))
 gibbs = _fact(
     "only equal laws have no divergence",

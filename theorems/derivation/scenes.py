@@ -22,9 +22,11 @@ from theorems.derivation.terms import (
     Term,
     as_term,
     at_most,
+    matrix,
+    size,
     size_coefficients,
 )
-from theorems.derivation.vocabulary import K, n, q
+from theorems.derivation.vocabulary import K, beside, n, q
 
 # A problem, if there is one, and values for some variables by name.
 Start: TypeAlias = tuple[Problem | None, Mapping[str, Array]]
@@ -65,6 +67,12 @@ def on(family: str | Family = "matrices", /, **where: Operand) -> Scenes:
         raise Rejected(f"{family!r} is not one of the families {', '.join(FAMILIES)}")
     chosen = FAMILIES[family] if isinstance(family, str) else family
     return Scenes(chosen, {name: as_term(value) for name, value in where.items()})
+
+
+def merging(columns: Operand) -> Term:
+    """For "finite": a matrix that is small in the lattice's own coordinates, so merges points."""
+    d = size("d")
+    return beside(matrix("F_c", n, n - d), matrix("F", n, d)) * matrix("O", n, columns)
 
 
 @dataclass(frozen=True, repr=False)
@@ -123,8 +131,8 @@ def _is_size(term: Term) -> bool:
         return False
 
 
-def _count(size: Term, sizes: Mapping[str, int]) -> int:
-    counts = size_coefficients(size).items()
+def _count(length: Term, sizes: Mapping[str, int]) -> int:
+    counts = size_coefficients(length).items()
     return sum(count * sizes.get(symbol.operator.name, 1) for symbol, count in counts)
 
 
@@ -146,7 +154,9 @@ def scenes(theorem: Theorem) -> st.SearchStrategy[Scene | None]:
     room |= _room(part for formula in formulas for part in formula.arguments)
     room |= _room(setting.where[name] for name in variables if name in setting.where)
     for name in variables.keys() & setting.where.keys():
-        for own, given in zip(variables[name].sides, setting.where[name].sides, strict=True):
+        variable, value = variables[name], setting.where[name]
+        sides = zip(variable.sides, value.sides, strict=True)
+        for own, given in [(variable, value)] if variable.operator.size else sides:
             room |= {own - given, given - own}
 
     @cache
@@ -163,7 +173,7 @@ def scenes(theorem: Theorem) -> st.SearchStrategy[Scene | None]:
             sizes
             for sizes in tried
             if all(_count(side, sizes) == length for side, length in shapes)
-            and all(_count(size, sizes) >= 0 for size in room)
+            and all(_count(gap, sizes) >= 0 for gap in room)
         ]
 
     family = setting.family()

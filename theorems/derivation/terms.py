@@ -32,7 +32,7 @@ class Rejected(ValueError):
         context.add_context_category("ours", macros=macros, prepend=True)
         reader = latex2text.LatexNodes2Text(context, strict_latex_spaces="based-on-source")
         marked = re.sub(r"([_^])\{([^{}]{2,})\}", r"\1(\2)", super().__str__())
-        spaced = re.sub(r"(\\(?:le|in|mid|cdot)) ", r"\1{} ", marked)
+        spaced = marked.replace(r"\le ", "≤ ").replace(r"\in ", "∈ ").replace(r"\mid ", "| ")
         return " ".join(reader.latex_to_text(spaced).split())
 
 

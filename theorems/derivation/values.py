@@ -182,7 +182,9 @@ class Evaluation:
 
     def _law(self, A: Value) -> _Law:
         key = A.value.shape, (A.value + 0.0).tobytes()
-        return self._laws.setdefault(key, _Law(self.problem, self.points, flat(A.value)))
+        if key not in self._laws:
+            self._laws[key] = _Law(self.problem, self.points, flat(A.value))
+        return self._laws[key]
 
     def _measure(self, operator: Operator, A: Value) -> Value:
         law = self._law(A)

@@ -55,9 +55,7 @@ equation_a12 = Derivation("equation-a12", [RANK_READ])
 lost = divergence(A, perpendicular(A))
 
 
-@equation_a12.lemma(
-    equal(information(X), information(A) + E(lost)), given=[full_rank(A)], on=on("finite")
-)
+@equation_a12.lemma(equal(information(X), information(A) + E(lost)), given=[full_rank(A)], on=LOSSY)
 def the_loss_is_a_mean_divergence() -> Steps:
     yield chain(
         information(X),
@@ -70,7 +68,7 @@ def the_loss_is_a_mean_divergence() -> Steps:
     )
 
 
-@equation_a12.shows(at_most(information(A), information(X)), given=[full_rank(A)], on=on("finite"))
+@equation_a12.shows(at_most(information(A), information(X)), given=[full_rank(A)], on=LOSSY)
 def no_projection_gains_information() -> Steps:
     yield chain(
         information(A),
@@ -190,7 +188,7 @@ def what_keeps_the_posterior_is_mmi_optimal() -> Steps:
 proposition_2 = Derivation("proposition-2", [ZIL_READ])
 
 
-@proposition_2.lemma(at_most(error(X), error(A)), on=on("finite"))
+@proposition_2.lemma(at_most(error(X), error(A)), on=LOSSY)
 def no_projection_lowers_the_error() -> Steps:
     best, best_given_A = max_k(posterior(X)), E_given(max_k(posterior(X)), A)
     yield chain(

@@ -10,9 +10,7 @@ from theorems.petridis2004.proofs.models import *
 subspace_invariance = Derivation("subspace-invariance")
 
 
-@subspace_invariance.lemma(
-    equal(posterior(A * T), posterior(A)), given=[full_rank(T)], on=on("finite")
-)
+@subspace_invariance.lemma(equal(posterior(A * T), posterior(A)), given=[full_rank(T)], on=LOSSY)
 def the_posterior_depends_on_the_span_alone() -> Steps:
     yield chain(A * T * inverse(T), eq(A, facts.cancels(M=T)))
     yield chain(
@@ -26,7 +24,7 @@ def the_posterior_depends_on_the_span_alone() -> Steps:
     equal(error(A * T), error(A)),
     equal(information(A * T), information(A)),
     given=[full_rank(T)],
-    on=on("finite"),
+    on=LOSSY,
 )
 def error_and_information_depend_on_the_span_alone() -> Steps:
     same = the_posterior_depends_on_the_span_alone

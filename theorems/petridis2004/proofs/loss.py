@@ -32,7 +32,7 @@ information_loss_bounds_error = Derivation("information-loss-bounds-error", [RAN
 
 
 @information_loss_bounds_error.shows(
-    at_most(error_loss, sqrt(information_loss / 2)), given=[full_rank(A)], on=on("finite")
+    at_most(error_loss, sqrt(information_loss / 2)), given=[full_rank(A)], on=LOSSY
 )
 def lost_information_bounds_the_lost_error() -> Steps:
     best, whole, root = max_k(posterior(A)), completed(A), sqrt(lost / 2)

@@ -4,7 +4,7 @@
 
 from theorems.derivation import *
 from theorems.derivation import facts
-from theorems.derivation.scenes import Scenes
+from theorems.derivation.scenes import Scenes, merging
 from theorems.derivation.vocabulary import *
 
 d, m = size("d"), size("m")
@@ -56,6 +56,8 @@ EQUAL_COVARIANCES = equal(Sigma_k, W)
 HOG, KAH, ZIL = [gaussian, EQUAL_COVARIANCES], kah(F, F_c), zil(G)
 DENSITIES = [regular, full_rank(A)]
 GAUSSIAN = [gaussian, full_rank(A)]
+
+LOSSY = on("finite", A=merging(m))
 
 ZIL_READ = "ZIL is taken without d < n, which no step needs."
 RANK_READ = "A has full column rank, as it has throughout the paper (§2.1)."
