@@ -12,7 +12,7 @@ from dlfe.arrays import EPS
 class Estimate:
     """A computed `value`, and an estimate `error` of |value - truth|.
 
-    Sums, differences and multiples add up the errors, and their own rounding.
+    Sums, differences and products add up the errors, and their own rounding.
     """
 
     value: float
@@ -49,7 +49,10 @@ class Estimate:
     def __rsub__(self, other: float) -> Estimate:
         return -self + other
 
-    def __mul__(self, factor: float) -> Estimate:
+    def __mul__(self, factor: Estimate | float) -> Estimate:
+        if isinstance(factor, Estimate):
+            error = self.error * (abs(factor.value) + factor.error) + factor.error * abs(self.value)
+            return self._rounded(self.value * factor.value, error)
         return self._rounded(self.value * factor, self.error * abs(factor))
 
     __rmul__ = __mul__

@@ -3,12 +3,14 @@
 import argparse
 import glob
 import io
+import os
 import shlex
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-INTERRUPTED = 130
+# As a shell reports these two signals.
+INTERRUPTED, READER_LEFT = 130, 141
 
 
 def verify(options: Sequence[str]) -> int:
@@ -57,3 +59,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("dlfe: interrupted", file=sys.stderr)
         return INTERRUPTED
+    except BrokenPipeError:
+        # Or Python would complain again, as it flushes the output on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return READER_LEFT

@@ -81,8 +81,9 @@ class Verdicts:
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if not self.records:
-            if self.directory and not session.config.option.collectonly:
-                self.ending = "No claim was checked, so no report was written."
+            options = session.config.option
+            if (self.directory or options.markexpr == "claim") and not options.collectonly:
+                self.ending = "No claim was checked."
                 session.exitstatus = session.exitstatus or pytest.ExitCode.NO_TESTS_COLLECTED
             return
         self.report = build_report(

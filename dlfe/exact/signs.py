@@ -3,6 +3,7 @@
 import contextlib
 
 import sympy as sp
+import sympy.core.random
 
 
 def possible_signs(expression: sp.Expr) -> set[int]:
@@ -17,6 +18,8 @@ def possible_signs(expression: sp.Expr) -> set[int]:
         raise TypeError(f"{expression} holds a float, so it cannot be compared exactly")
     if signs := _known_signs(expression):
         return signs
+    # SymPy tries random points, and its answer would vary from run to run.
+    sympy.core.random.seed(0)
     reduced = expression
     # From the cheapest normal form to the dearest.
     for normalise in (_as_one_fraction, sp.expand, sp.factor, sp.simplify):

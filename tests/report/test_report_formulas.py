@@ -20,7 +20,9 @@ def test_only_a_long_formula_may_break_and_only_after_a_relation():
     assert ["".join(math.itertext()) for math in pieces] == ["f(a+b,c)=", "g(a−b)+h"]
 
 
-@pytest.mark.parametrize("tex", [r"\left( <b>", "a^", r"\frac", r"\newcommand{\a}{\a\a}\a{"])
+@pytest.mark.parametrize(
+    "tex", [r"\left( <b>", "a^", r"\frac", r"\frac{1", r"\newcommand{\a}{\a\a}\a{"]
+)
 def test_a_formula_that_cannot_be_read_is_shown_as_written(tex):
     (code,) = parsed(f"so ${tex}$")
     assert (code.tag, code.text) == ("code", tex)
@@ -29,6 +31,11 @@ def test_a_formula_that_cannot_be_read_is_shown_as_written(tex):
 def test_punctuation_stays_with_its_formula():
     (math,) = parsed("so $a$, then")
     assert ("".join(math.itertext()), math.tail) == ("a,", " then")
+
+
+def test_double_and_escaped_dollars():
+    page = parsed(r"$$x^2$$ costs \$5, or \$6")
+    assert ("".join(page.itertext()), len(page)) == ("x2 costs $5, or $6", 1)
 
 
 def test_markup_stays_text():

@@ -45,7 +45,7 @@ def verify(run, tmp_path):
 def test_a_path_runs_its_claims_alone_and_the_report_is_of_their_paper(write, verify, tmp_path):
     write("""
 drawn = Figure("A line", lambda axes: axes.plot([0, 1]), ["mine"])
-paper = Paper("Me (2027)", "My <full> title", figures=[drawn, Figure("Other", print, ["other"])])
+paper = Paper("Me (2027)", "My <full> title", figures=[drawn, Figure("Other", print, ["lemma-1"])])
 true("mine", paper=paper, uses=["lemma-2"])
 
 def test_something_else():
@@ -96,6 +96,14 @@ def test_uses_may_name_a_claim_of_a_neighbouring_file(write, verify):
     assert "1 claim:" in verify("test_mine.py")[1]
 
 
+@pytest.mark.parametrize("files", [("test_a.py", "test_b.py"), ("test_b.py", "test_a.py")])
+def test_checks_count_in_whichever_file_they_are_attached(write, verify, files):
+    write("shared = true('shared'); true('unnamed')", "paper.py")
+    write("import paper; paper.shared.example()(lambda: Holds(True))", "test_a.py")
+    write("import paper; paper.shared.example()(lambda: Holds(False))", "test_b.py")
+    assert "1 failed, 3 passed" in verify(*files)[1]
+
+
 @pytest.mark.parametrize(
     ("code", "message"),
     [
@@ -108,6 +116,9 @@ def test_uses_may_name_a_claim_of_a_neighbouring_file(write, verify):
         ("true('a').example()(lambda: sys.exit(0))", "SystemExit"),
         ("true('a').example()(lambda: 1 / 0)", "ZeroDivisionError"),
         ("true('a', paper=Paper('P', figures=[Figure('F', lambda _: 1 / 0)]))", "ZeroDivision"),
+        ("true('a').example(lambda: Holds(False))", "with @ and ()"),
+        ("true('a', paper=Paper('P', figures=[Figure('F', print, 'typo')]))", "names 'typo'"),
+        ("true('a'); pytest.importorskip('no_such_module')", "its claims have no verdict"),
         ("", "No claim was checked"),
     ],
 )

@@ -6,6 +6,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 import sympy as sp
+from hypothesis import assume
 from hypothesis import strategies as st
 
 from dlfe import Estimate, ToleranceError
@@ -31,7 +32,17 @@ CLOSE = LogSum({2: Fraction(9115015689657667)}), LogSum({3: Fraction(57509346028
         (Equal(Estimate(0, 1e-9), 0), "inconclusive"),
         (Equal(Estimate(0, 1e-9), 0, scale=1), "holds"),
         (Equal(np.ones(2), [1, 1.1], error=1e-3), "refuted"),
-        (Equal(np.ones((2, 1)), np.ones(2)), "refuted"),
+        (Equal([1e16, 2], [1e16, 3.0]), "refuted"),
+        (Less([1.0, 1e16], [1.0, 2e16]), "inconclusive"),
+        (Less([3.0, 1e16], [1.0, 1e16]), "refuted"),
+        (Equal([ONE, Estimate(2, 1e-3)], [1, 2.0005]), "holds"),
+        (Equal([ONE, Estimate(2, 1e-3)], [1.0005, 2]), "refuted"),
+        (Equal(np.float32(1) / np.float32(3), 1 / 3), "holds"),
+        (AtMost(np.uint8(5), np.uint8(3)), "refuted"),
+        (Equal(Estimate(2, 1e-3) * Estimate(3, 1e-3), 6.005), "holds"),
+        (Equal(Estimate(2, 1e-3) * Estimate(3, 1e-3), 6.0051), "refuted"),
+        (Holds(sp.true), "holds"),
+        (Holds(np.False_), "refuted"),
         (AtMost(ONE, 2), "holds"),
         (AtMost(2, ONE), "refuted"),
         (Less(ONE, 1.1), "holds"),
@@ -98,6 +109,17 @@ def refuse(_):
         (on_integers, lambda n: Undecided("no idea"), "no idea"),
         (on_integers, lambda n: iter(()), "only 0 of"),
         (on_integers, refuse, "too fine"),
+        (on_integers, lambda n: Equal(np.ones((2, 1)), np.ones(2)), "shapes"),
+        (on_integers, lambda n: Equal(1j, 1j), "real numbers"),
+        (on_integers, lambda n: Equal([], []), "real numbers"),
+        (on_integers, lambda n: Equal(1.0, 1.0, error=-1), "error is -1"),
+        (on_integers, lambda n: Holds([False]), "True or False"),
+        (on_integers, lambda n: Holds("note", False), "True or False"),
+        (on_integers, lambda n: Holds(callable), "True or False"),
+        (on_integers, lambda n: Holds(x > 0), "True or False"),
+        (on_integers, lambda n: Equal(1, 2) and Equal(1, 1), "no truth value"),
+        (on_integers, lambda n: assume(False), "assumption"),
+        (lambda claim: claim.for_all(st.builds(lambda: 1 / 0)), Holds, "ZeroDivisionError"),
         (on_integers, lambda n: True, "must return or yield relations"),
         (on_integers, lambda n: None, "must return or yield relations"),
         (on_integers, lambda n: sys.exit(), "SystemExit"),
@@ -112,6 +134,19 @@ def test_what_shows_nothing_is_inconclusive(attach, property, message):
     outcome = outcome_of(attach, property)
     assert outcome.verdict == "inconclusive"
     assert message in outcome.message
+
+
+def test_a_relation_that_is_returned_after_a_yield_counts():
+    def both(n):
+        yield Equal(n, n)
+        return Equal(n, n + 1)
+
+    assert outcome_of(on_integers, both).verdict == "refuted"
+
+
+def test_sympy_gives_one_verdict_every_time():
+    z = sp.Symbol("z")
+    assert len({Equal(sp.sqrt(z * z), z).judge().verdict for _ in range(20)}) == 1
 
 
 def test_a_draw_that_is_excused_does_not_count():
@@ -161,6 +196,8 @@ def test_objects_with_no_repr_are_told_apart_by_their_contents():
         (lambda: Claim("a", "§1", "So.", paper=None), "paper must be"),
         (lambda: outcome_of(lambda c: c.for_all(draws.kah), None), "must be a Hypothesis strategy"),
         (lambda: outcome_of(lambda c: c.for_all(st.none(), instances=0), None), "at least 1"),
+        (lambda: Claim("a", "§1", "$\frac{a}{b}$", paper="P"), "control character"),
+        (lambda: outcome_of(lambda c: c.for_all(st.data()), None), "cannot be replayed"),
         (lambda: outcome_of(lambda c: c.identity([]), None), "sizes is empty"),
         (lambda: outcome_of(lambda c: c.example(evidence="derived"), None), "evidence is"),
     ],

@@ -68,13 +68,15 @@ class Hunt:
         ]
         for index, (instances, wanted) in enumerate(visits):
             if wanted and self.failure is None:
-                explore(
+                trials = explore(
                     self._attempt,
                     tuples(instances),
                     wanted=wanted,
                     seed=self.seed * len(visits) + index,
                     shrink_steps=_SHRINK_STEPS,
                 )
+                if trials.failure and isinstance(trials.failure.cause, BaseException):
+                    raise trials.failure.cause
         # Shrinking only screens its instances, so go back until one stands up to a full check.
         for back in range(len(self._smaller).bit_length()):
             instance = self._smaller[-(2**back)]

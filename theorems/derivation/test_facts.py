@@ -12,6 +12,7 @@ from theorems.runner.profile import DEEP_FACTOR, DERIVED, by_profile
 from theorems.runner.trials import explore
 
 
+@pytest.mark.claim
 @pytest.mark.parametrize("fact", FACTS, ids=lambda fact: fact.name)
 def test_each_clause_holds(fact, request):
     wanted = DERIVED * by_profile(1, deep=DEEP_FACTOR)

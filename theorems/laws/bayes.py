@@ -11,7 +11,7 @@ from math import isclose, isinf
 import numpy as np
 from scipy.linalg import qr
 
-from dlfe import Criterion, Maximum, Problem
+from dlfe import Criterion, Estimate, Maximum, Problem
 from dlfe.arrays import Array, ArrayLike, Seed, orthonormalize
 from dlfe.criteria.declaration import Function
 from dlfe.solvers.landscape import Landscape
@@ -31,7 +31,7 @@ THOROUGH_STARTS = 24
 
 
 @dataclass(frozen=True, kw_only=True)
-class Contest(AtMost):
+class Contest(AtMost[Estimate]):
     """The Bayes error of the `preferred` matrix (left) against the best one (right).
 
     `keeper` is the highest-scoring matrix found that has the best error.
@@ -92,7 +92,7 @@ def judge(findings: Findings) -> Loser | Relation:
                 return loser
         if any(lead >= -blur for lead, blur in (_lead(each.entrant, keeper) for each in losers)):
             return Undecided("a tie, with class differences too near the criterion's resolution")
-    return kept or Undecided("the search missed the maximum")
+    return Undecided("the search missed the maximum") if kept is None else kept
 
 
 def _lead(entrant: Entrant, keeper: Entrant) -> tuple[float, float]:

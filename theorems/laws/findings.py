@@ -40,7 +40,7 @@ class Loser(NamedTuple):
     """An entrant whose Bayes error (left) is beyond the least one (right)."""
 
     entrant: Entrant
-    errors: AtMost
+    errors: AtMost[Estimate]
 
 
 class Findings(NamedTuple):
@@ -74,7 +74,7 @@ class Inquiry:
             # The best is integrated. Those that tie with it only have to be supersets too.
             if (self.trust_source or rank) and self._contains_source(summit, search.scale.noise):
                 keepers.append(summit)
-                kept = kept or Holds(True, "the maximiser contains the source")
+                kept = Holds(True, "the maximiser contains the source") if kept is None else kept
                 continue
             summit = polish(land, search.scale, summit)
             errors = self.errors(summit.matrix)
@@ -96,7 +96,7 @@ class Inquiry:
         score = Estimate(score.value, score.error + noise(criterion, problem, A))
         return Entrant(summit, score, hda(problem, A))
 
-    def errors(self, A: Array) -> AtMost:
+    def errors(self, A: Array) -> AtMost[Estimate]:
         return AtMost(self._error(A), self._least[1], "Bayes error", error=self._tol)
 
     def _separate_search(self, loser: Maximum, starts: int) -> list[Maximum]:

@@ -58,7 +58,7 @@ def estimate(criterion: Criterion, problem: Problem, A: Array) -> Estimate:
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Unbounded(Comparison):
+class _Unbounded(Comparison[Estimate]):
     """A `relation` with an infinite side, which no error estimate can blur."""
 
     relation: type[Comparison]

@@ -3,7 +3,7 @@
 import numpy as np
 
 import dlfe
-from dlfe import Estimate, hda, lda, maximize
+from dlfe import hda, lda, maximize
 from theorems.draws import (
     SMALL,
     contenders,
@@ -41,7 +41,7 @@ def nearly_tight(tilt):
 @information_loss.example(nearly_tight(1 / 64), [1, 0])
 def the_lost_information_bounds_the_added_error(problem, A):
     added = bayes_error(problem, A) - bayes_error(problem)
-    squared = Estimate(added.value**2, added.error * (2 * abs(added.value) + added.error))
+    squared = added * added
     total = information(problem)
     return AtMost(squared, (total - information(problem, A)) / 2, "ΔP² ≤ ΔI/2", scale=total.value)
 

@@ -22,7 +22,7 @@ def render_figures(paper: Paper, indices: Iterable[int]) -> list[FigureRecord]:
     for index in indices:
         figure = paper.figures[index]
         svg, caption = _draw(figure) if find_spec("matplotlib") else (None, "")
-        claims = [figure.claims] if isinstance(figure.claims, str) else list(figure.claims)
+        claims = list(figure.claims)
         records.append(
             FigureRecord(
                 number=index + 1, title=figure.title, caption=caption, claims=claims, svg=svg

@@ -13,22 +13,30 @@ _ATTRIBUTES = re.compile(
     "accent(under)?|column(align|spacing)|displaystyle|fence|form|linethickness|[lr]space"
     "|math(variant|size)|m(ax|in)size|movablelimits|scriptlevel|stretchy|width"
 )
+_FORMULA = re.compile(r"(?<!\\)(\$\$?)((?:\\.|[^$\\])+)\1([.,;:]?)", re.DOTALL)
 _RELATIONS = set("=<>≤≥≠⊂⊆⊊⊃⊇⟺⇔⇒⟹")
 _UNBROKEN = 12  # A formula of up to this many parts stays on one line.
 
 
 def typeset(text: str) -> Markup:
     """All else is escaped. A formula that cannot be read is shown as it was written."""
-    first, *rest = re.split(r"\$([^$]+)\$([.,;:]?)", text)
-    return escape(first) + Markup().join(
-        formula(tex, stop) + words
-        for tex, stop, words in zip(rest[::3], rest[1::3], rest[2::3], strict=True)
+    first, *rest = _FORMULA.split(text)
+    return _words(first) + Markup().join(
+        formula(tex, stop) + _words(words)
+        for tex, stop, words in zip(rest[1::4], rest[2::4], rest[3::4], strict=True)
     )
+
+
+def _words(text: str) -> Markup:
+    return escape(text.replace(r"\$", "$"))
 
 
 def formula(tex: str, stop: str = "") -> Markup:
     """The punctuation that follows goes inside, so that it never starts a line."""
     try:
+        braces = re.sub(r"\\.", "", tex)
+        if braces.count("{") != braces.count("}"):
+            raise ValueError("the converter would drop a part")
         (row,) = convert_to_element(tex)
     except Exception:  # Its errors have no common class.
         return Markup('<code class="tex">{}</code>{}').format(tex, stop)

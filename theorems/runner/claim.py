@@ -12,8 +12,9 @@ one property can serve several claims.
 """
 
 import inspect
+import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, Literal, TypeAlias, TypeVar, get_args
@@ -48,6 +49,13 @@ Predicate: TypeAlias = Callable[..., bool]
 P = TypeVar("P", bound=Property)
 
 
+def _module_being_loaded() -> Path:
+    frame = inspect.currentframe()
+    while frame and frame.f_code.co_name != "<module>":
+        frame = frame.f_back
+    return Path(frame.f_code.co_filename if frame else "").resolve()
+
+
 @composite
 def _arguments(draw: DrawFn, sources: Sequence[Source]) -> Arguments:
     drawn: list[object] = []
@@ -73,6 +81,7 @@ class Check:
     unless: Predicate | None = None
     derivation: "Derivation | None" = None
     fails_at: str = ""
+    home: Path = field(default_factory=_module_being_loaded)
 
 
 class Claim:
@@ -101,6 +110,8 @@ class Claim:
         self._uses = [uses] if isinstance(uses, str) else list(uses)
         self.kind, self.extension, self.repairs = kind, extension, repairs
         self.checks: list[Check] = []
+        # Decorators that were made and never applied.
+        self.unapplied = 0
         self.home = _module_being_loaded()
         # Without the plugin, pytest takes a claim for a test, and cannot pass over it in silence.
         self.__test__, self.__func__ = True, lambda: None
@@ -222,7 +233,12 @@ class Claim:
         return self._attach(lambda f: Check(method, evidence, f, listed))
 
     def _attach(self, check_of: Callable[[Property], Check]) -> Callable[[P], P]:
+        self.unapplied += 1
+        applied: list[Property] = []
+
         def decorate(property: P) -> P:
+            self.unapplied -= not applied
+            applied.append(property)
             check = check_of(property)
             check_choice(check.evidence, "evidence", get_args(Evidence)[1:])
             self.checks.append(check)
@@ -238,18 +254,13 @@ class Claim:
         )
 
 
-def _module_being_loaded() -> Path:
-    frame = inspect.currentframe()
-    while frame and frame.f_code.co_name != "<module>":
-        frame = frame.f_back
-    return Path(frame.f_code.co_filename if frame else "").resolve()
-
-
 def check_claim(claim: Claim) -> None:
     texts = {"id": claim.id, "place": claim.place, "statement": claim.statement}
     for name, text in [*texts.items(), *(("each of uses", used) for used in claim._uses)]:
         if not isinstance(text, str):
             raise ValueError(f"{name} must be a string, but is {text!r}")
+    if re.search(r"[\a\b\f\v]|\$[^$]*[\t\r][^$]*\$", claim.statement):
+        raise ValueError(f"the statement of {claim.id} has a control character; write it as r'...'")
     if not isinstance(claim.paper, Paper):
         raise ValueError(f"paper must be a Paper or its name, but is {claim.paper!r}")
     check_choice(claim.kind, "kind", (None, *get_args(Kind)))
@@ -266,5 +277,7 @@ def check_draws(sources: Sequence[Source], wanted: int) -> None:
             "the first argument must be a Hypothesis strategy, as in for_all(kah_instances()); "
             "each later one is a strategy, or a function of the first value that gives one"
         )
+    if any(repr(source) == "data()" for source in sources):
+        raise ValueError("data() cannot be replayed; pass a function of the first argument instead")
     if wanted < 1:
         raise ValueError("instances must be at least 1, or nothing would be shown")

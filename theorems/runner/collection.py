@@ -25,6 +25,8 @@ class Collection:
     def __init__(self, seed: int | None) -> None:
         self.seed = seed
         self.claims: dict[str, Claim] = {}
+        self.searched: set[Path] = set()
+        self.collected: set[int] = set()
         self.drawn: set[tuple[str, int]] = set()
 
     @pytest.hookimpl(wrapper=True)
@@ -33,39 +35,42 @@ class Collection:
     ) -> Generator[None, Node | list[Node] | None, list[Node]]:
         usual = yield
         nodes = usual if isinstance(usual, list) else [usual] if usual else []
-        # A file's claims are those that it makes, named or not, and those that it imports from a
-        # file that pytest would never collect.
-        path = collector.path.resolve()
-        claims = [claim for claim in Claim.made if claim.home == path]
         if isinstance(obj, Claim):
             nodes = []
-            claims += [obj] * (not obj.home.match("test_*.py"))
-        return [*nodes, *(item for claim in claims for item in self._new_items(claim, collector))]
+        if collector.path in self.searched:
+            return nodes
+        self.searched.add(collector.path)
+        return [*nodes, *(item for claim in Claim.made for item in self._items(claim, collector))]
 
-    def _new_items(self, claim: Claim, collector: pytest.Collector) -> Iterator["CheckItem"]:
-        if self.claims.get(claim.id) is claim:
-            return
-        if self.seed is None:
-            raise collector.CollectError(
-                "the runner was loaded too late for -n; run `dlfe verify -n 2` instead"
-            )
-        if claim.id in self.claims:
-            raise collector.CollectError(f"two claims have the id {claim.id}; rename one")
-        if all(check.method == "printed proof" for check in claim.checks):
+    def _items(self, claim: Claim, collector: pytest.Collector) -> Iterator["CheckItem"]:
+        """The checks that the file attaches, or imports from one that pytest never collects."""
+        path, names = collector.path.resolve(), []
+        if claim.home == path and all(check.method == "printed proof" for check in claim.checks):
             raise collector.CollectError(f"{claim.id} has no check, so it can have no verdict")
-        self.claims[claim.id] = claim
-        names: list[str] = []
         for index, check in enumerate(claim.checks):
             names.append(f"{name_of(check.property)}-{check.method.replace(' ', '-')}")
+            imported = check.home.suffix == ".py" and not check.home.match("test_*.py")
+            if id(check) in self.collected or not (check.home == path or imported):
+                continue
+            self._admit(claim, collector)
+            self.collected.add(id(check))
             # Not a hyphen, or `-k example-2` would select the second example of every claim.
             suffix = f"#{names.count(names[-1])}" if names[-1] in names[:-1] else ""
             name = f"{claim.id}[{names[-1]}{suffix}]"
             # With the id as text, pytest reads its brackets now as it will again for --lf.
             item = CheckItem.from_parent(collector, name=name, nodeid=f"{collector.nodeid}::{name}")
             item.run, item.claim, item.check = self, claim, check
-            item.position = [len(self.claims), index]
+            item.position = [list(self.claims).index(claim.id), index]
             item.add_marker("claim")
             yield item
+
+    def _admit(self, claim: Claim, collector: pytest.Collector) -> None:
+        if self.seed is None:
+            raise collector.CollectError(
+                "the runner was loaded too late for -n; run `dlfe verify -n 2` instead"
+            )
+        if self.claims.setdefault(claim.id, claim) is not claim:
+            raise collector.CollectError(f"two claims have the id {claim.id}; rename one")
 
     @pytest.hookimpl(wrapper=True)
     def pytest_make_collect_report(
@@ -74,6 +79,9 @@ class Collection:
         report = yield
         if report.failed and (clash := clash_in(collector.path.parent)):
             report.longrepr = f"{report.longrepr}\n{clash}"
+        if report.skipped and collector.path.is_file() and _has_claims(collector):
+            report.outcome = "failed"
+            report.longrepr = f"it was skipped, so its claims have no verdict: {report.longrepr}"
         return report
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
@@ -86,6 +94,13 @@ class Collection:
             vars(report).pop("wasxfail", None)
             report.longrepr = f"{item.name} was skipped or excused, so its claim has no verdict"
         return report
+
+
+def _has_claims(collector: pytest.Collector) -> bool:
+    """A file that stopped loading cannot be asked, so this goes by its text."""
+    return b"theorems.runner" in collector.path.read_bytes() or (
+        collector.config.getoption("markexpr") == "claim"
+    )
 
 
 class CheckItem(pytest.Item):
@@ -120,7 +135,7 @@ class CheckItem(pytest.Item):
             pytest.fail(message, pytrace=False)
 
     def _outcome(self) -> Outcome:
-        if fault := self._fault_in_uses():
+        if fault := self._fault_in_claim():
             return Outcome(self.check, Trials(self.check.property), "inconclusive", fault)
         steps = self.config.getoption("dlfe_shrink")
         return run_check(
@@ -130,10 +145,16 @@ class CheckItem(pytest.Item):
             shrink_steps=by_profile(300, deep=1000) if steps is None else steps,
         )
 
-    def _fault_in_uses(self) -> str:
-        for id in self.claim.uses:
+    def _fault_in_claim(self) -> str:
+        if self.claim.unapplied:
+            return "one of its checks has no function; write `@claim.example()`, with @ and ()"
+        named = [(f"{self.claim.id} uses", id) for id in self.claim.uses]
+        if self.config.getoption("dlfe_report"):
+            figures = self.claim.paper.figures
+            named += [(f"the figure {f.title!r} names", id) for f in figures for id in f.claims]
+        for role, id in named:
             if not any(claim.id == id for claim in self._known_claims()):
-                return f"{self.claim.id} uses {id!r}, which is the id of no claim"
+                return f"{role} {id!r}, which is the id of no claim"
         try:
             TopologicalSorter({id: c.uses for id, c in self.run.claims.items()}).prepare()
         except CycleError as cycle:

@@ -19,6 +19,10 @@ class Figure:
     draw: Callable[["Axes"], str | None]
     claims: Sequence[str] = ()
 
+    def __post_init__(self) -> None:
+        if isinstance(self.claims, str):
+            object.__setattr__(self, "claims", [self.claims])
+
 
 @dataclass(frozen=True)
 class Paper:

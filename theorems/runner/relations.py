@@ -1,26 +1,21 @@
 """The relations that a claim can assert between two sides, and how each is judged.
 
-A side is one of:
-- an `Estimate`, whose error counts towards the tolerance;
-- a float or a float array, with one rounding as its error (pass any more as `error=`);
-- an exact value (integer, Fraction, SymPy expression or matrix, or an array of such);
-- a ball (`flint.arb`) that contains the value, or an array of such.
-Two exact sides are compared with no tolerance. With a ball, a verdict must be true of all its
-points, so `Equal` can be refuted but not confirmed. One float makes the whole comparison numeric.
+A side is a number or an array. Two exact sides are compared with no tolerance. With a ball, a
+verdict must be true of all its points, so `Equal` can be refuted but not confirmed. One float makes
+the whole comparison numeric.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, ClassVar, Literal, TypeAlias
+from typing import ClassVar, Generic, Literal, TypeAlias, TypeVar
 
 import numpy as np
-from flint import arb
 
-from dlfe.arrays import EPS, Array
-from dlfe.estimate import Estimate
+from theorems.runner.sides import check_sides, has_floats, signs_of_gaps, values_and_errors
 
 Verdict: TypeAlias = Literal["holds", "refuted", "inconclusive"]
+Side = TypeVar("Side", covariant=True)
 
 # Agreement says something only if the summed errors are at most this share of the sides.
 CONCLUSIVE_SHARE = 0.01
@@ -53,6 +48,12 @@ class Relation(ABC):
     @abstractmethod
     def judge(self) -> Judgement: ...
 
+    def __bool__(self) -> bool:
+        raise TypeError(
+            "a relation has no truth value, so `and`, `or`, `all` and `assert` do not apply; "
+            "yield each relation that is to hold"
+        )
+
 
 # What a property returns or yields.
 Relations: TypeAlias = Relation | Iterable[Relation]
@@ -63,9 +64,12 @@ class Holds(Relation):
     """A statement that is decided already, such as membership of a model."""
 
     truth: bool | np.bool_
-    note: str
+    note: str = "what was to hold"
 
     def judge(self) -> Judgement:
+        # Not its truth value: any list, function or text has one. SymPy's true equals True.
+        if np.ndim(self.truth) or self.truth not in (True, False):
+            raise TypeError(f"Holds takes True or False first, but was given {self.truth!r}")
         return Judgement("holds" if self.truth else "refuted")
 
     def __str__(self) -> str:
@@ -86,11 +90,11 @@ class Undecided(Relation):
 
 
 @dataclass(frozen=True)
-class Comparison(Relation):
+class Comparison(Relation, Generic[Side]):
     """`scale` stands in for the size of the sides where those are meant to vanish."""
 
-    left: Any
-    right: Any
+    left: Side
+    right: Side
     note: str = ""
     _: KW_ONLY
     error: float = 0.0
@@ -101,31 +105,32 @@ class Comparison(Relation):
     signs: ClassVar[frozenset[int]]
 
     def judge(self) -> Judgement:
-        if not (_has_floats(self.left) or _has_floats(self.right) or self.error):
+        check_sides(self.left, self.right)
+        if not self.error >= 0:
+            raise ValueError(f"error is {self.error!r}, but must be 0 or more")
+        if not (has_floats(self.left) or has_floats(self.right) or self.error):
             return self._judge_with_certainty()
-        (left, left_error), (right, right_error) = _numeric(self.left), _numeric(self.right)
-        if left.ndim and right.ndim and left.shape != right.shape:
-            return Judgement("refuted")
-        gaps = left - right
-        excess = np.max(gaps if -1 in self.signs else np.abs(gaps))
-        margin = Margin(float(excess), float(left_error + right_error + self.error))
-        if not np.isfinite(margin.excess + margin.tolerance):
+        (left, left_error), (right, right_error) = map(values_and_errors, (self.left, self.right))
+        gaps = left - right if -1 in self.signs else np.abs(left - right)
+        errors = left_error + right_error + self.error
+        if not np.isfinite(gaps + errors).all():
             raise FloatingPointError(f"NaN or infinity in {self}")
+        # The entry that comes nearest to a violation, or goes furthest beyond.
+        strict = 0 not in self.signs and (gaps <= errors).all()
+        worst = np.argmax(gaps + errors if strict else gaps - errors)
+        margin = Margin(float(gaps.flat[worst]), float(errors.flat[worst]))
         if margin.excess > margin.tolerance:
             return Judgement("refuted", margin)
         if 0 in self.signs:
             size = max(np.abs(left).max(), np.abs(right).max(), self.scale or 0)
-            clear = margin.tolerance <= CONCLUSIVE_SHARE * size
+            clear = errors.max() <= CONCLUSIVE_SHARE * size
         else:
             clear = margin.excess < -margin.tolerance
         attained = len(self.signs) > 1 and margin.excess >= -margin.tolerance
         return Judgement("holds" if clear else "inconclusive", margin, attained)
 
     def _judge_with_certainty(self) -> Judgement:
-        left, right = np.asarray(self.left, dtype=object), np.asarray(self.right, dtype=object)
-        if left.ndim and right.ndim and left.shape != right.shape:
-            return Judgement("refuted")
-        possible = [_possible_signs(*pair) for pair in np.broadcast(left, right)]
+        possible = signs_of_gaps(self.left, self.right)
         if any(not signs & self.signs for signs in possible):
             return Judgement("refuted")
         if all(signs <= self.signs for signs in possible):
@@ -137,54 +142,15 @@ class Comparison(Relation):
         return f"{self.note}: {sides}" if self.note else sides
 
 
-class Equal(Comparison):
+class Equal(Comparison[Side]):
     symbol, signs = "=", frozenset({0})
 
 
-class AtMost(Comparison):
+class AtMost(Comparison[Side]):
     symbol, signs = "<=", frozenset({-1, 0})
 
 
-class Less(Comparison):
+class Less(Comparison[Side]):
     """Strict: it holds only where the gap is beyond the errors."""
 
     symbol, signs = "<", frozenset({-1})
-
-
-def _has_floats(side: Any) -> bool:
-    entries = np.asarray(side)
-    if entries.dtype == object:
-        return any(isinstance(entry, float | np.floating | Estimate) for entry in entries.flat)
-    return entries.dtype.kind == "f"
-
-
-def _numeric(side: Any) -> tuple[Array, float]:
-    if isinstance(side, Estimate):
-        return np.asarray(side.value), side.error
-    entries = np.asarray(side)
-    values = entries.astype(float)
-    own_error = max(map(_own_error, entries.flat)) if entries.dtype == object else 0.0
-    return values, own_error + EPS * float(np.abs(values).max())
-
-
-def _own_error(entry: object) -> float:
-    if isinstance(entry, arb):
-        return float(entry.rad())
-    return entry.error if isinstance(entry, Estimate) else 0.0
-
-
-def _possible_signs(left: Any, right: Any) -> set[int]:
-    """The signs of left - right that cannot be ruled out."""
-    # The imports are here, so that an audit never pays for SymPy.
-    if isinstance(left, arb) or isinstance(right, arb):
-        from dlfe.certified import enclose
-
-        # A comparison of balls is true only if it is so for all their points.
-        a, b = enclose(left), enclose(right)
-        return {sign for sign, out in ((-1, a >= b), (0, a != b), (1, a <= b)) if not out}
-    gap = left - right
-    if not hasattr(gap, "free_symbols"):
-        return {(gap > 0) - (gap < 0)}
-    from dlfe.exact.signs import possible_signs
-
-    return possible_signs(gap)

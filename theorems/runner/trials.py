@@ -1,16 +1,16 @@
 """Try a property on instances: count the distinct and conclusive ones, and shrink a violation."""
 
-import contextlib
 import hashlib
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from types import FunctionType
 from typing import TypeAlias
 
 import hypothesis
 import numpy as np
+from hypothesis.errors import UnsatisfiedAssumption
 from hypothesis.strategies import SearchStrategy
 
 from dlfe import ToleranceError
@@ -64,6 +64,8 @@ class Trials:
                 self.spread.update(facets if counts and verdict != "inconclusive" else ())
             except ToleranceError as refusal:
                 self.last_doubt, verdict = str(refusal), "inconclusive"
+            except UnsatisfiedAssumption:
+                self.last_doubt, verdict = "an assumption was not met", "inconclusive"
             except (Exception, SystemExit) as error:
                 self.failure, verdict = Failure(arguments, error), "refuted"
             self._seen[key] = verdict == "refuted"
@@ -72,9 +74,8 @@ class Trials:
         return self._seen[key]
 
     def _judge(self, arguments: Arguments, facets: set[Facet]) -> Verdict:
-        result = self.property(*arguments)
         verdicts = set()
-        for relation in result if isinstance(result, Iterable) else [result]:
+        for relation in _relations(self.property(*arguments)):
             judgement = check_relation(relation).judge()
             if judgement.attained:
                 facets.add(("bound", "attained"))
@@ -92,6 +93,14 @@ class Trials:
 
 def worst_of(*margins: Margin | None) -> Margin | None:
     return max(filter(None, margins), key=lambda margin: margin.severity, default=None)
+
+
+def _relations(result: Relations) -> Iterator[Relation]:
+    """All that a property yields, and what it returns, even after yielding."""
+    if not isinstance(result, Iterable):
+        yield result
+    elif (returned := (yield from result)) is not None:  # type: ignore[func-returns-value]
+        yield from _relations(returned)
 
 
 def check_relation(relation: object) -> Relation:
@@ -168,8 +177,12 @@ def explore(
         if failed:
             raise _Violation
 
-    with contextlib.suppress(_Enough, _Violation):
+    try:
         attempt()
+    except (_Enough, _Violation):
+        pass
+    except Exception as error:  # A strategy's own.
+        trials.failure = Failure((), error)
     return trials
 
 
