@@ -8,7 +8,7 @@ import sympy as sp
 from flint import acb, arb, fmpq_poly
 
 from dlfe.certified.balls import enclose, rational, total
-from dlfe.certified.line import check_plane
+from dlfe.certified.line import check_plane, check_weights
 from dlfe.exact import Mixture
 
 
@@ -45,6 +45,7 @@ def _peak(problem: Mixture, weights: Sequence[object], covariances: Sequence[sp.
     only other candidate is a = (0, 1).
     """
     check_plane(problem)
+    check_weights(problem)
     factors = [rational(1), *(-rational(weight) for weight in weights)]
     forms = [
         fmpq_poly([rational(sp.expand(entry)) for entry in (C[0, 0], 2 * C[0, 1], C[1, 1])])

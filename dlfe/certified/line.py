@@ -65,9 +65,7 @@ def along(problem: Mixture, angle: object) -> Line:
 
 
 def _line(problem: Mixture, means: Iterable[arb], variances: Iterable[arb]) -> Line:
-    weights = [rational(weight) for weight in problem.weights]
-    if sum(weights) != 1 or not min(weights) > 0:
-        raise ValueError(f"the weights must be positive and sum to 1, but are {weights}")
+    weights = check_weights(problem)
     line: list[list[Part]] = [[] for _ in problem.priors]
     for label, weight, mean, spread in zip(problem.labels, weights, means, variances, strict=True):
         line[label].append(Part(weight, mean, spread.sqrt()))
@@ -85,6 +83,8 @@ def variance(parts: Sequence[Part]) -> arb:
 
 def window(parts: Sequence[Part], tolerance: float) -> tuple[arb, arb]:
     """Exact ends, beyond which little mass lies. Each measure bounds what it leaves out."""
+    if not 0 < tolerance < 1:
+        raise ValueError(f"tolerance must lie between 0 and 1, but is {tolerance}")
     reach = math.sqrt(-2 * math.log(tolerance))
     ends = [float(p.mean + side * reach * p.deviation) for p in parts for side in (-1, 1)]
     return arb(min(ends)), arb(max(ends))
@@ -92,6 +92,13 @@ def window(parts: Sequence[Part], tolerance: float) -> tuple[arb, arb]:
 
 def mass_outside(parts: Sequence[Part], low: arb, high: arb) -> arb:
     return total(p.weight - p.mass_above(low) + p.mass_above(high) for p in parts)
+
+
+def check_weights(problem: Mixture) -> list[fmpq]:
+    weights = [rational(weight) for weight in problem.weights]
+    if sum(weights) != 1 or not min(weights) > 0:
+        raise ValueError(f"the weights must be positive and sum to 1, but are {weights}")
+    return weights
 
 
 def check_plane(problem: Mixture) -> None:

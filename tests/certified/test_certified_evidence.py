@@ -4,6 +4,7 @@ import subprocess
 import sys
 from dataclasses import replace
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -88,6 +89,13 @@ def test_each_false_claim_has_a_stored_counterexample_and_none_is_numeric(claim)
     assert "numeric" not in {check.evidence for check in stored(claim)}
 
 
+def test_no_counterexample_that_is_called_exact_compares_balls():
+    for check in (check for claim in all_claims() for check in stored(claim)):
+        if check.evidence == "exact":
+            sides = run(check).trials.failure.cause
+            assert not any(isinstance(side, arb) for side in vars(sides).values())
+
+
 HALF = sp.S.Half
 
 
@@ -123,6 +131,14 @@ def test_a_wrong_last_decimal_in_the_table_is_refuted(column):
     values[column] += sp.Rational(1, 10**10)
     relations = table.the_maxima_round_to_these(exact.examples.example_2(), values)
     assert [relation.judge().verdict for relation in relations].count("refuted") == 1
+
+
+@pytest.mark.parametrize("number", "1234")
+def test_the_errata_quote_the_certified_table(number):
+    page = (Path(__file__).parents[2] / "docs" / "errata.md").read_text(encoding="utf-8")
+    angles = table.ANGLES_3 if number == "3" else table.AT_THE_SOURCE
+    cells = zip(angles, getattr(table, f"VALUES_{number}"), strict=True)
+    assert " | ".join(f"{angle}, {value.lstrip('-')}" for angle, value in cells) in page
 
 
 def test_importing_dlfe_loads_no_ball_arithmetic():
