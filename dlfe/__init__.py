@@ -18,6 +18,7 @@ from dlfe.bounds import (
 )
 from dlfe.criteria import (
     Criterion,
+    bayes,
     best_complement,
     criterion,
     hda,
@@ -71,6 +72,7 @@ __all__ = [
     "Problem",
     "StudentProblem",
     "ToleranceError",
+    "bayes",
     "bayes_error",
     "bayes_error_bounds",
     "best_complement",

@@ -73,6 +73,31 @@ def whitener(covariance: Array) -> Array:
     return axes / np.sqrt(variances) / spreads[:, None]
 
 
+def inverted(matrices: Array) -> tuple[Array, Array]:
+    """Log-determinants and inverses of positive definite (m, m, ...) matrices, by Gauss-Jordan.
+
+    With the stack on the last axes, this is several times faster than LAPACK on small matrices.
+    """
+    work, logarithms = matrices.copy(), np.zeros(matrices.shape[2:])
+    for i in range(len(work)):
+        column = work[:, i].copy()
+        check_nonsingular(column[i])
+        logarithms += np.log(column[i])
+        work[:, i], work[i, i] = 0, 1
+        row = work[i] / column[i]
+        work -= column[:, None] * row
+        work[i] = row
+    return logarithms, work
+
+
+def check_nonsingular(pivots: Array) -> None:
+    if pivots.min() <= 0:
+        raise ValueError(
+            "problem has a covariance that is singular along A, so the criterion is not finite; "
+            "drop the directions in which a class does not vary"
+        )
+
+
 def precision_of(value: ArrayLike) -> float:
     """The relative rounding of the numbers as the user gave them."""
     dtype = np.asarray(value).dtype

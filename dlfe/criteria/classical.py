@@ -1,12 +1,15 @@
-"""The three criteria of Petridis and Perantonis (2004): LDA (8), HDA (27) and MMI (15)."""
+"""The criteria of Petridis and Perantonis (2004): LDA (8), HDA (27), MMI (15) and Bayes (2)."""
 
 import numpy as np
 
-from dlfe.arrays import Array
-from dlfe.criteria.declaration import criterion
+from dlfe.arrays import Array, check_nonsingular, inverted
+from dlfe.criteria.declaration import check_arguments, criterion
+from dlfe.criteria.overlaps import overlap_information
 from dlfe.estimate import Estimate
-from dlfe.measures import information_and_gradient, mutual_information
+from dlfe.measures import bayes_error, information_and_gradient, mutual_information
+from dlfe.measures.error_gradient import errors_and_gradients
 from dlfe.measures.gradients import resolution
+from dlfe.measures.tolerance import QUICK_KINKED
 from dlfe.problems import Problem
 from dlfe.problems.gaussian import is_mixture
 
@@ -28,34 +31,9 @@ def log_ratio_and_gradient(
     images = A.mT.reshape(-1, n) @ np.concatenate([total, *covariances]).T
     images = images.reshape(*stack, m * len(signed), n)
     projected = (images @ A).reshape(-1, m, len(signed), m)
-    logarithms, inverses = _invert(projected.transpose(1, 3, 0, 2))
+    logarithms, inverses = inverted(projected.transpose(1, 3, 0, 2))
     factors = (2 * signed * inverses).transpose(2, 0, 3, 1).reshape(*stack, -1, m)
     return (logarithms @ signed).reshape(stack), images.mT @ factors
-
-
-def _invert(matrices: Array) -> tuple[Array, Array]:
-    """Log-determinants and inverses of positive definite (m, m, ...) matrices, by Gauss-Jordan.
-
-    With the stack on the last axes, this is several times faster than LAPACK on small matrices.
-    """
-    work, logarithms = matrices.copy(), np.zeros(matrices.shape[2:])
-    for i in range(len(work)):
-        column = work[:, i].copy()
-        check_nonsingular(column[i])
-        logarithms += np.log(column[i])
-        work[:, i], work[i, i] = 0, 1
-        row = work[i] / column[i]
-        work -= column[:, None] * row
-        work[i] = row
-    return logarithms, work
-
-
-def check_nonsingular(pivots: Array) -> None:
-    if pivots.min() <= 0:
-        raise ValueError(
-            "problem has a covariance that is singular along A, so the criterion is not finite; "
-            "drop the directions in which a class does not vary"
-        )
 
 
 def _pooled(problem: Problem) -> tuple[Array, Array, Array]:
@@ -115,8 +93,31 @@ def _quick_information(problem: Problem, A: Array) -> tuple[Estimate, Array]:
 @criterion(
     value_and_gradient=_quick_information,
     gradient_domain=is_mixture,
+    guide=overlap_information,
     invariant=True,
 )
 def mmi(problem: Problem, A: Array) -> Estimate:
     """(15): the mutual information of AᵀX and the class, in nats, at the default tolerance."""
     return mutual_information(problem.project(A))
+
+
+def _quick_accuracy(problem: Problem, A: Array) -> tuple[Estimate | Array, Array]:
+    if np.ndim(A) > 2:
+        errors, gradients = errors_and_gradients(problem, A)
+        return -errors, -gradients
+    # One matrix can afford a finer rule. Its error is stated as the one that a climb meets.
+    A = check_arguments(problem, A)
+    errors, gradients = errors_and_gradients(problem, A[None], fineness=16)
+    return Estimate(-errors[0], QUICK_KINKED[min(A.shape[1], 3)]), -gradients[0]
+
+
+@criterion(
+    value_and_gradient=_quick_accuracy,
+    gradient_domain=is_mixture,
+    guide=overlap_information,
+    stacked=True,
+    invariant=True,
+)
+def bayes(problem: Problem, A: Array) -> Estimate:
+    """(2): minus the Bayes error of AᵀX, at the default tolerance."""
+    return -bayes_error(problem.project(A))

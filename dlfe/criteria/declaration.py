@@ -35,6 +35,7 @@ class Criterion:
       The criterion may instead return an `Estimate`.
     - `domain(problem, m)` says where the criterion is defined.
     - `invariant` says that the value depends on A only through its span.
+    - `guide` is a much cheaper criterion, whose maxima are good places to start.
     """
 
     function: Function
@@ -45,6 +46,7 @@ class Criterion:
     resolution: Callable[[Problem, Array], float] | float | None = None
     domain: Callable[[Problem, int], bool] = _always
     invariant: bool = False
+    guide: Criterion | None = None
 
     def __post_init__(self) -> None:
         check_declarations(self)
@@ -89,6 +91,7 @@ class Declarations(TypedDict, total=False):
     resolution: Callable[[Problem, Array], float] | float | None
     domain: Callable[[Problem, int], bool]
     invariant: bool
+    guide: Criterion | None
 
 
 @overload
@@ -113,6 +116,8 @@ def check_declarations(declared: Criterion) -> None:
         given = getattr(declared, name)
         if not (callable(given) or (given is None and "domain" not in name)):
             raise ValueError(f"{name} must be a function, but is {given!r}; see help(Criterion)")
+    if not isinstance(declared.guide, Criterion | None):
+        raise ValueError(f"guide must be a Criterion, such as dlfe.hda, but is {declared.guide!r}")
     resolution = declared.resolution
     if not (resolution is None or callable(resolution) or 0 <= resolution < float("inf")):
         raise ValueError(f"resolution is {resolution!r}; give a finite number >= 0, or a function")

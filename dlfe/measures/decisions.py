@@ -4,6 +4,7 @@ A boundary that is off by δ costs only δ², since the classes tie there.
 """
 
 from collections.abc import Iterator
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -28,18 +29,21 @@ class Edges(NamedTuple):
     z: Array
     sign: Array
 
-    def lost_mass(self, masses: Array) -> Array:
-        """(J, L) -> (L,). Only tails of Φ are added up, so a tiny error keeps its digits."""
-        line, part, z, sign = self
-        above = z > 0
-        won = np.bincount(part * masses.shape[1] + line, sign * above, masses.size)
-        tails = masses[part, line] * ndtr(-abs(z)) * np.where(above, sign, -sign)
-        whole = np.add.reduce(masses * (1 - won.reshape(masses.shape)))
-        return whole + np.bincount(line, tails, len(whole))
+    def sums(self, values: Array, shape: tuple[int, ...]) -> Array:
+        """One value an edge -> their sums by part and line, of the `shape` (J, L)."""
+        sums = np.bincount(self.part * shape[1] + self.line, values, prod(shape))
+        return sums.astype(float, copy=False).reshape(shape)
+
+    def lost_shares(self, shape: tuple[int, ...]) -> Array:
+        """Only the tails of Φ are added up, so a tiny share keeps its digits."""
+        above = self.z > 0
+        tails = ndtr(-abs(self.z)) * np.where(above, self.sign, -self.sign)
+        return 1 - self.sums(self.sign * above, shape) + self.sums(tails, shape)
 
 
 def error_along_lines(sections: GaussianSections, tol: Array) -> Array:
-    return edges_of(sections, tol).lost_mass(np.exp(sections.log_masses))
+    masses = np.exp(sections.log_masses)
+    return np.add.reduce(masses * edges_of(sections, tol).lost_shares(masses.shape))
 
 
 def edges_of(sections: GaussianSections, tol: Array) -> Edges:

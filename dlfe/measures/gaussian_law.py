@@ -58,7 +58,7 @@ class GaussianLaw:
         self.weights, self.members = weights, membership(labels)
         self.normals = n = means.shape[1]
         average = (weights @ covariances.reshape(-1, n * n)).reshape(n, n)
-        self.basis = cholesky(average) @ _oblique_rotation(n)
+        self.basis = cholesky(average) @ oblique_rotation(n)
         whiten = inverse(self.basis)
         self.factors = cholesky(whiten @ covariances @ whiten.T)
         self.inverses = inverse(self.factors)
@@ -157,10 +157,10 @@ class GaussianLaw:
 
 def log_volumes(factors: Array) -> Array:
     """log sqrt|2πΣ| from a stack of Cholesky factors."""
-    return np.log(sqrt(2 * pi) * factors.diagonal(axis1=1, axis2=2)).sum(axis=1)
+    return np.log(sqrt(2 * pi) * factors.diagonal(axis1=-2, axis2=-1)).sum(axis=-1)
 
 
 @cache
-def _oblique_rotation(n: int) -> Array:
+def oblique_rotation(n: int) -> Array:
     """A fixed rotation with no special angles, so that no boundary runs along an axis by design."""
     return np.linalg.qr(np.sin(np.arange(1.0, n * n + 1) ** 2).reshape(n, n)).Q

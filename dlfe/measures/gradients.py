@@ -18,6 +18,7 @@ from dlfe.measures.integrands import density_entropy, posterior_entropy
 from dlfe.measures.panels import batches, lobatto
 from dlfe.measures.protocols import floored_exp
 from dlfe.measures.sampling import sobol_normals
+from dlfe.measures.tolerance import QUICK_SMOOTH
 from dlfe.problems import Problem
 from dlfe.problems.gaussian import components_of
 
@@ -30,7 +31,7 @@ _DRAWS = 1024
 
 def resolution(m: int) -> float:
     """The accuracy of the two values below for m features: measured, where there is no grid."""
-    return {1: 1e-12, 2: 1e-6}.get(m, 1e-2)
+    return QUICK_SMOOTH[min(m, 3)]
 
 
 def information_and_gradient(problem: Problem, A: ArrayLike) -> tuple[float, Array]:

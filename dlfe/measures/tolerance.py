@@ -43,6 +43,9 @@ class Ladder(NamedTuple):
 SMOOTH = Ladder(default=(1e-10, 1e-8, 1e-5, 1e-3), finest=(1e-13, 1e-11, 1e-8, 1e-5))
 KINKED = Ladder(default=(1e-10, 1e-7, 1e-4, 1e-3), finest=(1e-13, 1e-10, 1e-6, 1e-5))
 GENERAL = Ladder(default=(1e-9, 1e-6, 5e-4, 1e-3), finest=(1e-11, 1e-9, 1e-6, 1e-4))
+# The accuracy of the values that optimisers climb, for 1, 2 and more features.
+QUICK_SMOOTH = {1: 1e-12, 2: 1e-6, 3: 1e-2}
+QUICK_KINKED = {1: 1e-12, 2: 1e-4, 3: 1e-2}
 
 
 class Budget:

@@ -13,7 +13,7 @@ from dlfe.solvers.charts import Chart
 from dlfe.solvers.differences import by_differences
 from dlfe.solvers.frames import random_frames
 from dlfe.solvers.landscape import Landscape
-from dlfe.solvers.starts import moment_starts, principal_starts
+from dlfe.solvers.starts import moment_starts, principal_starts, thin_starts
 
 CLOSED_FORM = "closed form"
 FLAT = "the criterion is constant, up to rounding"
@@ -21,6 +21,8 @@ ONLY_CANDIDATE = "only one subspace is allowed"
 
 # Random candidates screened for each start. A value costs far less than a climb.
 _SCREENED = 4
+# A guide is cheap, and its summits need not be exact: many short climbs, and the best are screened.
+_GUIDE_STARTS, _GUIDE_ROUNDS, _GUIDED = 256, 30, 24
 # A rough climb stops when a step promises less than this share of the criterion's range.
 _ROUGH = 1e-7
 # On a flat ridge a thousand such steps may remain, so polishing can add this share.
@@ -85,7 +87,7 @@ def explore(
 ) -> Search:
     """Climb from `starts` starts, for at most `rounds` steps each.
 
-    If `blind`, all starts are random. Otherwise up to half come from the class moments.
+    If `blind`, all starts are random. Otherwise the class moments and the guide have a say.
     """
     m, fixed = landscape.m, landscape.fixed
     if landscape.spans and m in fixed.shape:
@@ -135,7 +137,10 @@ def _screen(
     if not blind:
         if chart is landscape.charts[0]:
             covariances = chart.axes.T @ problem.covariances @ chart.axes
+            thin = thin_starts(covariances, random_count // 2, m, rng)
+            candidates[: len(thin)] = thin
             guesses = moment_starts(problem.priors, covariances, m)
+            guesses = np.concatenate([guesses, *map(chart.variables, _guided(landscape, rng))])
         else:
             guesses = principal_starts(chart.axes.T @ problem.total @ chart.axes, m)
         candidates = np.concatenate([candidates, guesses])
@@ -147,6 +152,18 @@ def _screen(
     guessed = order >= random_count
     chosen = order[~guessed | (np.cumsum(guessed) <= (starts + 1) // 2)][:starts]
     return candidates[chosen], values
+
+
+def _guided(landscape: Landscape, rng: np.random.Generator) -> list[Array]:
+    """The highest summits of the criterion's guide, each as a stack of one."""
+    guide, problem, m = landscape.criterion.guide, landscape.problem, landscape.m
+    if guide is None or not guide.domain(problem, m):
+        return []
+    easier = Landscape(guide, problem, m, rng, landscape.fixed)
+    # The more angles a subspace has, the more hills there are.
+    starts = min(16 + 3 * (m * (problem.dimension - m)) ** 2, _GUIDE_STARTS)
+    search = explore(easier, rng, starts, blind=False, rounds=_GUIDE_ROUNDS)
+    return [summit.matrix[None] for summit in search.summits[:_GUIDED]]
 
 
 def _scale(landscape: Landscape, matrix: Array, values: Array, rng: np.random.Generator) -> Scale:

@@ -2,7 +2,10 @@
 
 import numpy as np
 
-from dlfe.arrays import EPS, Array
+from dlfe.arrays import EPS, Array, orthonormalize
+
+# Arithmetic that thin starts may cost, and a variance that keeps their columns apart.
+_MOST_SOLVING, _THINNEST = 2 * 10**7, 1e-8
 
 
 def moment_starts(priors: Array, covariances: Array, m: int) -> Array:
@@ -24,3 +27,15 @@ def principal_starts(covariance: Array, m: int) -> Array:
     """The m principal axes of most variance, and those of least."""
     axes = np.linalg.eigh(covariance).eigenvectors
     return np.stack([axes[:, ::-1], axes])[:, :, :m]
+
+
+def thin_starts(covariances: Array, count: int, m: int, rng: np.random.Generator) -> Array:
+    """Random subspaces that lean towards where a random few of the classes are all narrow.
+
+    Such a hill can be far too steep for a uniform start to find.
+    """
+    classes, n, _ = covariances.shape
+    count = min(count, _MOST_SOLVING // n**3)
+    blends = np.tensordot(rng.dirichlet(np.full(classes, 1 / classes), count), covariances, 1)
+    ridged = blends + _THINNEST * np.eye(n)
+    return orthonormalize(np.linalg.solve(ridged, rng.standard_normal((count, n, m))))
