@@ -48,7 +48,7 @@ def calls(n, K, rows):
         **named([dlfe.lda_error_bounds], hog, 2),
         **{
             f"maximize({c.name})": lambda c=c: dlfe.maximize(c, problem, 2)
-            for c in (dlfe.lda, dlfe.hda, dlfe.mmi)
+            for c in (dlfe.lda, dlfe.hda, dlfe.mmi, dlfe.bayes)
         },
         "ye.criterion": lambda: ye.criterion(data, A),
         **{

@@ -32,6 +32,8 @@ LabelsLike: TypeAlias = _Convertible | _Rows[Hashable]
 Seed: TypeAlias = int | np.random.Generator | None
 
 EPS = float(np.finfo(np.float64).eps)
+# In a stack of covariances: 80 MB, of which the functions hold a few copies.
+MOST_ENTRIES = 10_000_000
 
 
 def frozen(array: NDArray[Any]) -> NDArray[Any]:
@@ -102,6 +104,14 @@ def precision_of(value: ArrayLike) -> float:
     """The relative rounding of the numbers as the user gave them."""
     dtype = np.asarray(value).dtype
     return float(np.finfo(dtype).eps) if dtype.kind == "f" and dtype.itemsize < 8 else EPS
+
+
+def check_limit(size: int, limit: int, what: str) -> None:
+    if size > limit:
+        raise ValueError(
+            f"problem has {size:,} {what}, and the limit for this is {limit:,}; "
+            "take fewer features or fewer components"
+        )
 
 
 def check_floats(value: ArrayLike, name: str) -> Array:
@@ -181,6 +191,7 @@ def check_rows(value: ArrayLike, count: int, name: str, per: str) -> Array:
 
 def check_covariances(value: ArrayLike, count: int, n: int, name: str = "covariances") -> Array:
     """A (count, n, n) stack of positive definite matrices, from a stack or one shared matrix."""
+    check_limit(count * n * n, MOST_ENTRIES, "covariance entries in all")
     stack = check_floats(value, name)
     if n == 1 and stack.shape in ((), (count,)):
         stack = stack[..., None, None]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dlfe.arrays import EPS, Array
+from dlfe.arrays import EPS, MOST_ENTRIES, Array, check_limit
 from dlfe.criteria.classical import hda
 from dlfe.criteria.declaration import criterion
 from dlfe.problems import Problem
@@ -43,6 +43,7 @@ def saon(problem: Problem, A: Array) -> float:
 
 def _overlap_terms(means: Array, covariances: Array) -> tuple[Array, Array]:
     """For each pair of Gaussians, log|S| and the form ΔᵀS⁻¹Δ, where S is their covariances' sum."""
+    check_limit(means.size**2, MOST_ENTRIES, "entries in the covariances of its pairs")
     sums, gaps = covariances[:, None] + covariances, means[:, None] - means
     forms = np.vecdot(gaps, np.linalg.solve(sums, gaps[..., None])[..., 0])
     return np.linalg.slogdet(sums).logabsdet, forms

@@ -1,5 +1,7 @@
 """The measures of balls and their shadows."""
 
+from dlfe.measures.protocols import Integrand, PartsLaw
+from dlfe.measures.tolerance import Ladder
 from collections.abc import Iterator
 
 import numpy as np
@@ -14,6 +16,9 @@ from dlfe.measures.sampling import REPLICATES, sobol_normals
 from dlfe.measures.tolerance import KINKED, SMOOTH, check_size
 from dlfe.problems import BallProblem
 
+# Densities of a ball at a point.
+_MOST_WORK = 3e9
+
 
 class BallRules(LawRules):
     problem: BallProblem
@@ -25,19 +30,34 @@ class BallRules(LawRules):
         return BallLaw(*parts, balls.factor, balls.ball_dimension)
 
     def equivocation(self, tol: float | None) -> Estimate:
-        return integral(self.law, posterior_entropy, SMOOTH.aim(tol, self.n), SCHEMES.get(self.n))
+        return self._integral(self.law, posterior_entropy, tol, SMOOTH)
 
     def entropy(self, tol: float | None, given: int | None = None) -> Estimate:
         law = self.law_of(given)
-        working = integral(law, density_entropy, SMOOTH.aim(tol, self.n), SCHEMES.get(self.n))
+        working = self._integral(law, density_entropy, tol, SMOOTH)
         return working + np.linalg.slogdet(law.basis).logabsdet
 
     def bayes_error(self, tol: float | None) -> Estimate:
-        aim, scheme = KINKED.aim(tol, self.n), SCHEMES.get(self.n)
+        return self._integral(self.law, lost_mass, tol, KINKED)
+
+    def _integral(
+        self, law: PartsLaw, integrand: Integrand, tol: float | None, ladder: Ladder
+    ) -> Estimate:
+        if self.n not in SCHEMES or self._is_crowded(law):
+            return integral(law, integrand, ladder.aim(tol, 4), None)
+        aim = ladder.aim(tol, self.n)
         # Whole balls have flat densities, and so no islands.
-        if scheme and self.problem.ball_dimension > self.n:
-            scheme = island_scheme(self.n, aim)
-        return integral(self.law, lost_mass, aim, scheme)
+        islands = integrand is lost_mass and self.problem.ball_dimension > self.n
+        return integral(law, integrand, aim, island_scheme(self.n, aim) if islands else SCHEMES[self.n])
+
+    def _is_crowded(self, law: PartsLaw) -> bool:
+        """Whether panels between all the places where balls meet would take too long."""
+        count, scheme = len(law.weights), SCHEMES[self.n]
+        if self.n == 1 or count < 4:
+            return False
+        cuts = len(law.sections().panels(np.ones(1), scheme.width)[0].line)
+        middle = cuts ** (2 / 3) if self.n == 3 else 1
+        return cuts * middle * 2 * count**2 * scheme.order**self.n > _MOST_WORK
 
     def draws(self, start: int, stop: int) -> Iterator[Draws]:
         balls = self.problem

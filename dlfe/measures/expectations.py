@@ -5,6 +5,7 @@ dimension f is first probed along short random segments. If it is not smooth the
 with an error that allows for what no draw has reached. Draws are also pushed far into the tails.
 """
 
+from dlfe.measures.tolerance import check_size
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -103,6 +104,7 @@ class _Expectation:
     def __init__(self, rules: ContinuousRules, f: UserFunction) -> None:
         self.rules, self.f, self.seen, self.scale = rules, f, False, 1.0
         self.parts = sum(1 for _ in rules.draws(0, 1))
+        check_size(self.parts, min(rules.n, 2))
         self.pilot = list(rules.draws(0, max(1, _PILOT // (_SCALES * REPLICATES * self.parts))))
         values = [self._values(each.points, each.ratios > 0) for each in self.pilot]
         masses = np.concatenate([each.weight * each.ratios.ravel() for each in self.pilot])

@@ -32,11 +32,15 @@ _FURTHEST = 1e24
 _MISSED = 8
 # Densities of a class at a point: how many panels get for each axis, and the default sample.
 _MOST_WORK, _DEFAULT_WORK = 2e7, 2**22
-_PILOT = 4096
+_PILOT, _MOST_DIMENSIONS = 4096, 100
 
 
 class GeneralRules(ContinuousRules):
     limits, rate = GENERAL, 0.5
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        check_size(problem.n_classes, self.n, _MOST_DIMENSIONS)
 
     def equivocation(self, tol: float | None) -> Estimate:
         return self._integral(posterior_entropy, tol, _SCHEMES.get(self.n))
@@ -110,7 +114,6 @@ class GeneralRules(ContinuousRules):
     def _integral(self, integrand: Integrand, tol: float | None, scheme: Scheme | None) -> Estimate:
         """With no `tol`, densities that are too rough for the default get a coarser answer."""
         aim = GENERAL.aim(tol, self.n)
-        check_size(len(self._priors), min(self.n, 4))
         for attempt in GENERAL.attempts(tol, self.n) if scheme else ():
             assert scheme
             try:

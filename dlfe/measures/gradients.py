@@ -18,7 +18,7 @@ from dlfe.measures.integrands import density_entropy, posterior_entropy
 from dlfe.measures.panels import batches, lobatto
 from dlfe.measures.protocols import floored_exp
 from dlfe.measures.sampling import sobol_normals
-from dlfe.measures.tolerance import QUICK_SMOOTH
+from dlfe.measures.tolerance import QUICK_SMOOTH, check_size
 from dlfe.problems import Problem
 from dlfe.problems.gaussian import components_of
 
@@ -57,6 +57,7 @@ def _entropy_and_gradient(
     weights, means, covariances, labels = components_of(problem, "this in closed form")
     A = problem.check_projection(A)
     count, m = len(weights), A.shape[1]
+    check_size(count, m)
     means, crossed = means - problem.mean, covariances @ A
     law = GaussianLaw(weights, means @ A, A.T @ crossed, labels * of_posterior)
     log_peaks, members = law.log_peaks[:, None], law.members.sums(np.eye(count))

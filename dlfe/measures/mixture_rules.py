@@ -22,8 +22,9 @@ from dlfe.problems import MixtureProblem
 # A grid needs more points the more the parts differ in shape. Past these counts, by dimension,
 # the other rules are quicker.
 _GRID_POINTS = {1: 4e3, 2: 1.5e5, 3: 3e6, 4: 1e6}
-# From this tolerance up, the Bayes error of mixtures in three dimensions is quicker by sampling.
-_SAMPLED = 3e-4
+# From these tolerances up, for few parts and for many, the Bayes error of mixtures in three
+# dimensions is quicker by sampling.
+_SAMPLED, _FEW = (3e-4, 1e-4), 12
 _NO_MASS = 1e-300
 
 
@@ -84,7 +85,7 @@ class MixtureRules(LawRules):
             return Estimate(value, law.rounding * sensitivity + 4 * _NO_MASS)
         aim = KINKED.aim(tol, self.n)
         scheme: Scheme | None = None
-        if self.n < 3 or (self.n == 3 and (gaussian or aim < _SAMPLED)):
+        if self.n < 3 or (self.n == 3 and (gaussian or aim < _SAMPLED[self.parts > _FEW])):
             scheme = island_scheme(self.n, aim)._replace(along_lines=error_along_lines)
         return integral(self.law, lost_mass, aim, scheme)
 

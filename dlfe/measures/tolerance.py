@@ -67,11 +67,11 @@ def too_rough() -> ToleranceError:
     )
 
 
-def check_size(parts: int, dimension: int) -> None:
-    if dimension > MOST_DIMENSIONS:
+def check_size(parts: int, dimension: int, most: int = MOST_DIMENSIONS) -> None:
+    if dimension > most:
         raise ValueError(
             f"problem needs an integral in {dimension} dimensions, and the limit is "
-            f"{MOST_DIMENSIONS}; project it first"
+            f"{most}; project it first"
         )
     if parts > MOST_PARTS[dimension > 1]:
         raise ValueError(

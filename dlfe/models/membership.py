@@ -10,7 +10,7 @@ import numpy as np
 
 from dlfe.arrays import Array, Labels
 from dlfe.models.gradients import Pairs, gradient_span
-from dlfe.models.whitening import TOL, Whitened, check_question
+from dlfe.models.whitening import TOL, Whitened, check_pairs, check_question
 from dlfe.problems import MixtureProblem, Problem
 from dlfe.problems.gaussian import is_mixture
 
@@ -28,6 +28,7 @@ def source_subspace(problem: Problem, *, tol: float = TOL) -> Array:
             f"problem is a {type(problem).__name__}, but the smallest source is found only for "
             "Gaussians and their mixtures; test a given projection with is_sufficient(problem, A)"
         )
+    check_pairs(problem)
     whitened = Whitened(problem)
     axes, sizes, _ = np.linalg.svd(gradient_span(whitened, tol), full_matrices=False)
     return whitened.basis @ axes[:, sizes > 1]

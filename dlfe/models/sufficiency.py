@@ -4,19 +4,20 @@ The posterior of the problem is compared with that of its projection, point by p
 for the source is used, so the two can be checked against each other.
 """
 
+from collections.abc import Iterator
 from functools import singledispatch
 from math import gcd
 
 import numpy as np
 
-from dlfe.arrays import Array, ArrayLike
+from dlfe.arrays import Array, ArrayLike, check_limit
 from dlfe.criteria.rounding import rounding_error
-from dlfe.models.whitening import TOL, Whitened, check_question
+from dlfe.models.whitening import TOL, Whitened, check_pairs, check_question
 from dlfe.problems import BallProblem, FiniteProblem, MixtureProblem, Problem
 from dlfe.problems.finite import rationals
 
 PROBES = 32  # About each component, besides those between components.
-BATCH = 1024
+BATCH = 2**21  # Numbers in one array.
 DRAWS = 1024  # From each class whose shape is not known.
 UNDERFLOW = -600.0
 
@@ -35,6 +36,7 @@ def is_sufficient(problem: Problem, A: ArrayLike, *, tol: float = TOL) -> bool:
 @singledispatch
 def _keeps_posterior(problem: Problem, A: Array, tol: float) -> bool:
     """Probe at draws from each class, and further from its mean, where tails may differ."""
+    check_limit(problem.n_classes, 300, "classes")
     A, rng = A.astype(float), np.random.default_rng(0)
     projected = problem.project(A)
     rounding = rounding_error(problem, np.eye(len(A))) + rounding_error(problem, A)
@@ -70,6 +72,7 @@ def _merges_only_equal_posteriors(problem: FiniteProblem, A: Array, tol: float) 
 
 @_keeps_posterior.register
 def _keeps_density_ratios(problem: MixtureProblem, A: Array, tol: float) -> bool:
+    check_pairs(problem)
     whitened = Whitened(problem)
     problem = whitened.problem
     frame = np.linalg.qr(whitened.factor.T @ A.astype(float)).Q
@@ -78,8 +81,7 @@ def _keeps_density_ratios(problem: MixtureProblem, A: Array, tol: float) -> bool
     narrowest = np.linalg.eigvalsh(problem.components.covariances)[:, 0]
     quadratic = (whitened.covariance_errors / narrowest).max()
     linear = whitened.mean_error / np.sqrt(narrowest.min())
-    probes = _mixture_probes(problem)
-    for x in np.array_split(probes, 1 + len(probes) // BATCH):
+    for x in _mixture_probes(problem):
         full = problem.log_densities(x)
         distance = 1 + np.sqrt(2 * abs(full))
         slack = tol / 2 + distance * (quadratic * distance + linear)
@@ -88,7 +90,7 @@ def _keeps_density_ratios(problem: MixtureProblem, A: Array, tol: float) -> bool
     return True
 
 
-def _mixture_probes(problem: MixtureProblem) -> Array:
+def _mixture_probes(problem: MixtureProblem) -> Iterator[Array]:
     """Points about each component, and where one component of a class gives way to another.
 
     The ratios are analytic, so almost any point would do in exact arithmetic. These are the
@@ -99,16 +101,23 @@ def _mixture_probes(problem: MixtureProblem) -> Array:
     i, j = (np.concatenate([rows, np.arange(len(labels)).repeat(PROBES)]) for rows in (i, j))
     factors = np.linalg.cholesky(covariances)
     # Entry (i, j) is the distance of μ_j from component i, in that one's standard deviations.
-    distances = np.linalg.norm(np.linalg.solve(factors, means.T - means[..., None]), axis=1).clip(1)
-    near, far = distances[i, j, None], distances[j, i, None]
-    jitter = np.random.default_rng(0).standard_normal((len(i), problem.dimension))
-    border = means[i] + (means[j] - means[i]) * far / (near + far)
-    return border + np.einsum("pab,pb->pa", factors[i], jitter) / near
+    standard = (
+        np.linalg.solve(F, (means - mean).T) for F, mean in zip(factors, means, strict=True)
+    )
+    distances = np.array([np.linalg.norm(each, axis=0) for each in standard]).clip(1)
+    rng, step = np.random.default_rng(0), BATCH // max(problem.dimension**2, len(labels)) + 1
+    for at in range(0, len(i), step):
+        own, other = i[at : at + step], j[at : at + step]
+        near, far = distances[own, other, None], distances[other, own, None]
+        jitter = rng.standard_normal((len(own), problem.dimension))
+        border = means[own] + (means[other] - means[own]) * far / (near + far)
+        yield border + np.einsum("pab,pb->pa", factors[own], jitter) / near
 
 
 @_keeps_posterior.register
 def _keeps_posterior_in_balls(problem: BallProblem, A: Array, tol: float) -> bool:
     """Probe each ball inside, and at its edge towards each other one, where overlaps begin."""
+    check_limit(len(problem.radii), min(300, 10_000 // problem.dimension), "balls")
     frame = np.linalg.qr(problem.factor.T @ A.astype(float)).Q
     problem = problem.transform(np.linalg.inv(problem.factor).T)
     centres, (count, n) = problem.centres, problem.centres.shape

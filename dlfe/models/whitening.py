@@ -4,7 +4,7 @@ from numbers import Real
 
 import numpy as np
 
-from dlfe.arrays import EPS
+from dlfe.arrays import EPS, MOST_ENTRIES, check_limit
 from dlfe.problems import MixtureProblem, Problem
 from dlfe.problems.base import check_problem
 
@@ -21,6 +21,7 @@ class Whitened:
 
     def __init__(self, problem: MixtureProblem) -> None:
         _, means, covariances, _ = problem.components
+        check_limit(covariances.size, MOST_ENTRIES // 3, "covariance entries in all")
         self.factor = np.linalg.cholesky(covariances.mean(axis=0))
         self.basis = np.linalg.inv(self.factor).T
         self.problem = problem.transform(self.basis, -problem.mean @ self.basis)
@@ -35,3 +36,9 @@ def check_question(problem: Problem, tol: float) -> None:
     check_problem(problem)
     if not (isinstance(tol, Real) and 0 < tol < 1):
         raise ValueError(f"tol must be a number between 0 and 1, but is {tol!r}")
+
+
+def check_pairs(problem: MixtureProblem) -> None:
+    """The source and sufficiency look at pairs of components."""
+    count, n = problem.components.means.shape
+    check_limit(count, min(1000, 25_000 // n), f"components in {n} dimension(s)")

@@ -7,12 +7,14 @@ from typing import Self
 import numpy as np
 
 from dlfe.arrays import (
+    MOST_ENTRIES,
     Array,
     ArrayLike,
     Labels,
     LabelsLike,
     check_floats,
     check_labels,
+    check_limit,
     check_rows,
     check_weights,
 )
@@ -39,6 +41,7 @@ class BallProblem(PartsProblem):
     ) -> None:
         weights = check_weights(weights, "weights")
         centres = check_rows(centres, len(weights), "centres", "the weights")
+        check_limit(centres.size * centres.shape[1], MOST_ENTRIES, "covariance entries in all")
         self._store(
             weights=weights,
             centres=centres,

@@ -1,5 +1,6 @@
 """Problems on finitely many points, in exact rational arithmetic."""
 
+from dlfe.arrays import MOST_ENTRIES, check_limit
 from fractions import Fraction
 from functools import cached_property
 from math import lcm
@@ -63,6 +64,7 @@ class FiniteProblem(PartsProblem):
     @cached_property
     def _parts(self) -> Components:
         rows, labels = np.nonzero(self.counts)
+        check_limit(len(rows) * self.dimension**2, MOST_ENTRIES, "second moments of points")
         weights = (self.counts[rows, labels] / self.denominator).astype(float)
         covariances = np.zeros((len(rows), self.dimension, self.dimension))
         return Components(weights, self.points[rows].astype(float), covariances, labels)

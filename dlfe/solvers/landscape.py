@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from dlfe.arrays import Array, orthonormalize, whitener
+from dlfe.arrays import MOST_ENTRIES, Array, check_limit, orthonormalize, whitener
 from dlfe.criteria.declaration import Criterion
 from dlfe.estimate import Estimate
 from dlfe.problems import Problem
@@ -18,6 +18,10 @@ _DISTINCT = 1e-5
 # A change of basis that moves a value by less than this share is taken for rounding. Polishing
 # covers the bases anyway, so a wrong guess costs only time.
 _SAME_VALUE = 1e-9
+# Entries of A, with a gradient and without.
+_MOST_VARIABLES = 2500, 500
+# Numbers in the products of a stack of matrices with every covariance.
+_BATCH = 2**20
 
 
 class Landscape:
@@ -36,6 +40,7 @@ class Landscape:
         fixed: Array | None = None,
     ) -> None:
         n, invariant = problem.dimension, criterion.invariant
+        check_limit(problem.covariances.size, MOST_ENTRIES // 3, "covariance entries in all")
         self.criterion, self.problem, self.m = criterion, problem, m
         self.fixed = np.empty((n, 0)) if fixed is None else orthonormalize(fixed)
         self.whitener = whitener(problem.total)
@@ -45,6 +50,7 @@ class Landscape:
         self._tilted = bool(self.fixed.size) and not self.spans
         smooth = criterion.gradient_domain(problem) and not self._tilted
         self.gradient = criterion.value_and_gradient if smooth else None
+        check_limit(n * m, _MOST_VARIABLES[self.gradient is None], "entries in A")
         held = self.fixed if self.spans else self.fixed[:, :0]
         axes = [self.whitener] if invariant else [self.whitener, np.eye(n)]
         self.charts = [Chart(each, held, orthonormal=not invariant) for each in axes]
@@ -70,6 +76,12 @@ class Landscape:
 
     def values_and_slopes(self, chart: Chart, variables: Array) -> tuple[Array, Array]:
         assert self.gradient is not None
+        step = _BATCH // (self.problem.n_classes * variables[0].size) + 1
+        if len(variables) > step:
+            stacks = np.split(variables, range(step, len(variables), step))
+            results = zip(*(self.values_and_slopes(chart, each) for each in stacks), strict=True)
+            values, slopes = map(np.concatenate, results)
+            return values, slopes
         matrices, gradient = chart.matrices(variables), partial(self.gradient, self.problem)
         found, slopes = (gradient if self.criterion.stacked else one_at_a_time(gradient))(matrices)
         values = check_values(np.asarray(found, dtype=float), matrices)

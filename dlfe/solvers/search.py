@@ -23,6 +23,8 @@ ONLY_CANDIDATE = "only one subspace is allowed"
 _SCREENED = 4
 # A guide is cheap, and its summits need not be exact: many short climbs, and the best are screened.
 _GUIDE_STARTS, _GUIDE_ROUNDS, _GUIDED = 256, 30, 24
+# Entries of all those starts, of which a climb remembers 32 copies.
+_GUIDE_ENTRIES = 2**16
 # A rough climb stops when a step promises less than this share of the criterion's range.
 _ROUGH = 1e-7
 # On a flat ridge a thousand such steps may remain, so polishing can add this share.
@@ -161,7 +163,8 @@ def _guided(landscape: Landscape, rng: np.random.Generator) -> list[Array]:
         return []
     easier = Landscape(guide, problem, m, rng, landscape.fixed)
     # The more angles a subspace has, the more hills there are.
-    starts = min(16 + 3 * (m * (problem.dimension - m)) ** 2, _GUIDE_STARTS)
+    angles = m * (problem.dimension - m)
+    starts = min(16 + 3 * angles**2, _GUIDE_STARTS, _GUIDE_ENTRIES // (m * problem.dimension))
     search = explore(easier, rng, starts, blind=False, rounds=_GUIDE_ROUNDS)
     return [summit.matrix[None] for summit in search.summits[:_GUIDED]]
 

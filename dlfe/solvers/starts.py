@@ -38,4 +38,4 @@ def thin_starts(covariances: Array, count: int, m: int, rng: np.random.Generator
     count = min(count, _MOST_SOLVING // n**3)
     blends = np.tensordot(rng.dirichlet(np.full(classes, 1 / classes), count), covariances, 1)
     ridged = blends + _THINNEST * np.eye(n)
-    return orthonormalize(np.linalg.solve(ridged, rng.standard_normal((count, n, m))))
+    return orthonormalize(np.linalg.solve(ridged, rng.standard_normal((count, n, m))).astype(float))
