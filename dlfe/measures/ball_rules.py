@@ -1,7 +1,5 @@
 """The measures of balls and their shadows."""
 
-from dlfe.measures.protocols import Integrand, PartsLaw
-from dlfe.measures.tolerance import Ladder
 from collections.abc import Iterator
 
 import numpy as np
@@ -12,8 +10,9 @@ from dlfe.measures.expectations import Draws
 from dlfe.measures.integrands import density_entropy, lost_mass, posterior_entropy
 from dlfe.measures.law_rules import LawRules, integral, parts_of
 from dlfe.measures.nested import SCHEMES, island_scheme
+from dlfe.measures.protocols import Integrand, PartsLaw
 from dlfe.measures.sampling import REPLICATES, sobol_normals
-from dlfe.measures.tolerance import KINKED, SMOOTH, check_size
+from dlfe.measures.tolerance import KINKED, SMOOTH, Ladder, check_size
 from dlfe.problems import BallProblem
 
 # Densities of a ball at a point.
@@ -48,7 +47,9 @@ class BallRules(LawRules):
         aim = ladder.aim(tol, self.n)
         # Whole balls have flat densities, and so no islands.
         islands = integrand is lost_mass and self.problem.ball_dimension > self.n
-        return integral(law, integrand, aim, island_scheme(self.n, aim) if islands else SCHEMES[self.n])
+        return integral(
+            law, integrand, aim, island_scheme(self.n, aim) if islands else SCHEMES[self.n]
+        )
 
     def _is_crowded(self, law: PartsLaw) -> bool:
         """Whether panels between all the places where balls meet would take too long."""

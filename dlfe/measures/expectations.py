@@ -5,7 +5,6 @@ dimension f is first probed along short random segments. If it is not smooth the
 with an error that allows for what no draw has reached. Draws are also pushed far into the tails.
 """
 
-from dlfe.measures.tolerance import check_size
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -21,7 +20,7 @@ from dlfe.measures.nested import Scheme
 from dlfe.measures.panels import lobatto, unresolved
 from dlfe.measures.protocols import FLOOR, Integrand, Rules, UserFunction, check_values
 from dlfe.measures.sampling import REPLICATES, sampled_mean
-from dlfe.measures.tolerance import SMOOTH, Budget, ToleranceError
+from dlfe.measures.tolerance import SMOOTH, Budget, ToleranceError, check_size
 from dlfe.problems import Problem
 
 # Nothing is known of how f grows, so the panels reach much further out than for an entropy.

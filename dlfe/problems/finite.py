@@ -1,6 +1,5 @@
 """Problems on finitely many points, in exact rational arithmetic."""
 
-from dlfe.arrays import MOST_ENTRIES, check_limit
 from fractions import Fraction
 from functools import cached_property
 from math import lcm
@@ -11,12 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dlfe.arrays import (
+    MOST_ENTRIES,
     Array,
     ArrayLike,
     Labels,
     check_class_count,
     check_columns,
     check_floats,
+    check_limit,
     check_rows,
     check_unit_sum,
     frozen,

@@ -30,7 +30,10 @@ def test_the_gradient_is_that_of_the_error(m, accuracy, labels):
 @pytest.mark.parametrize("labels", [None, [0, 1, 2, 0]])
 @pytest.mark.parametrize("m", [1, 2, 3, 4])
 def test_the_quick_values_are_as_close_as_they_say(m, labels):
-    problem, stack = classes(m, 5, 4, labels=labels), np.random.default_rng(m).normal(size=(2, 5, m))
+    problem, stack = (
+        classes(m, 5, 4, labels=labels),
+        np.random.default_rng(m).normal(size=(2, 5, m)),
+    )
     for A, value, gradient in zip(stack, *bayes.value_and_gradient(problem, stack), strict=True):
         quick, slopes = bayes.value_and_gradient(problem, A)
         careful = dlfe.bayes_error(problem.project(A), {1: 1e-12, 3: 1e-3}.get(m))

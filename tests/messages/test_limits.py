@@ -33,7 +33,9 @@ def test_many_mixture_classes_on_a_line():
 @pytest.mark.parametrize("spacing", [0, 1], ids=["one group of pairs", "many groups"])
 def test_the_source_of_many_components_is_found_in_batches(spacing):
     """The second axis is noise with two modes, so the pairs' slopes cancel only in their groups."""
-    places = np.array([(k + 3 * spacing * j, 4 * mode, k) for k in (0, 1) for j in range(20) for mode in (0, 1)])
+    places = np.array(
+        [(k + 3 * spacing * j, 4 * mode, k) for k in (0, 1) for j in range(20) for mode in (0, 1)]
+    )
     means = np.pad(places[:, :2], ((0, 0), (0, 58)))
     problem = MixtureProblem(np.full(80, 1 / 80), means, np.eye(60), places[:, 2])
     source, peak = peak_and_result(dlfe.source_subspace, problem)
