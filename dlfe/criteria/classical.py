@@ -44,22 +44,23 @@ def _per_class(problem: Problem) -> tuple[Array, Array, Array]:
     return problem.total, problem.priors, problem.covariances
 
 
-def _lda_eigensystem(problem: Problem) -> tuple[Array, Array]:
-    check_nonsingular(np.linalg.slogdet(problem.within).sign)
-    whitener = np.linalg.inv(np.linalg.cholesky(problem.within)).T
+def lda_eigensystem(within: Array, between: Array) -> tuple[Array, Array]:
+    """The eigenvalues of W⁻¹Σ, largest first, and their eigenvectors."""
+    check_nonsingular(np.linalg.slogdet(within).sign)
+    whitener = np.linalg.inv(np.linalg.cholesky(within)).T
     # Σ − W has the same eigenvectors, and keeps them when the means nearly coincide.
-    values, vectors = np.linalg.eigh(whitener.T @ problem.between @ whitener)
+    values, vectors = np.linalg.eigh(whitener.T @ between @ whitener)
     return 1 + values[::-1], whitener @ vectors[:, ::-1]
 
 
 def lda_eigenvalues(problem: Problem) -> Array:
     """The eigenvalues of W⁻¹Σ, largest first."""
-    return _lda_eigensystem(problem)[0]
+    return lda_eigensystem(problem.within, problem.between)[0]
 
 
 def lda_solution(problem: Problem, m: int) -> Array:
     """The top m eigenvectors of W⁻¹Σ, scaled so that AᵀWA = I."""
-    return _lda_eigensystem(problem)[1][:, :m]
+    return lda_eigensystem(problem.within, problem.between)[1][:, :m]
 
 
 @criterion(

@@ -3,9 +3,8 @@
 import numpy as np
 
 from dlfe.arrays import Array, complement, orthonormalize
-from dlfe.criteria.classical import lda_solution
+from dlfe.criteria.classical import lda_eigensystem
 from dlfe.estimators.sample import Sample
-from dlfe.problems import GaussianProblem
 
 
 def moment_contrasts(sample: Sample) -> Array:
@@ -14,7 +13,7 @@ def moment_contrasts(sample: Sample) -> Array:
     The first starts with LDA's directions. The second weighs means and covariances together.
     """
     r = sample.rows.shape[1]
-    pooled = GaussianProblem(sample.priors, sample.means, sample.within)
-    means = lda_solution(pooled, min(len(sample.priors) - 1, r))
+    axes = lda_eigensystem(sample.within, sample.between)[1]
+    means = axes[:, : len(sample.priors) - 1]
     means_first = np.hstack([means, sample.standard_basis(complement(means))])
     return orthonormalize(np.array([means_first, sample.standard_basis(np.eye(r))]))

@@ -31,7 +31,7 @@ def maximize(
     stacked gradient, and 8 if not. The same `rng` gives the same result.
 
     `containing`, of shape (n, d), admits only the subspaces that contain its span. `blind` ignores
-    the closed form and the class moments, and starts from random matrices alone.
+    the closed form, the guide and the class moments, and starts at random.
     """
     declared = Criterion.of(criterion)
     fixed = check_search(declared, problem, m, starts, containing)
