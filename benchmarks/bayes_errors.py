@@ -104,7 +104,7 @@ def published_row(name, mean, variances, printed):
 def main():
     columns = ["n", "dlfe (ms)", "Davies", "Time over `eigh`'s", "Largest difference"]
     print_table(columns, pair_row, [(20,), (100,), (500,)])
-    sizes = [(2, 6), (2, 25), (2, 100), (3, 26), (3, 100)]
+    sizes = [(2, 6), (2, 25), (2, 100), (3, 26)]
     print_table(["n", "K", "Overlapping (s)", "Spread out (s)"], many_row, sizes)
     print_table(["Problem", "Printed", "dlfe"], published_row, FUKUNAGA)
 

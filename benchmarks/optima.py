@@ -15,7 +15,7 @@ from benchmarks.timing import timed
 
 # A shortfall below this counts as none.
 SAME = 1e-6
-SCANNED = 4000
+SCANNED = 2000
 
 
 def gaussian_classes(rng, n, classes, thinnest, gap):
@@ -74,9 +74,9 @@ def row(name, criterion, cases, best):
 
 
 def best_of_many(criterion, problem, m):
-    """The better of 150 random starts, and of 16 guided ones under another seed."""
+    """The better of 150 random starts, and of 32 guided ones under another seed."""
     search = partial(dlfe.maximize, criterion, problem, m, rng=1)
-    return max(search(starts=150, blind=True).value, search(starts=16).value)
+    return max(search(starts=150, blind=True).value, search(starts=32).value)
 
 
 def rows(seed):
@@ -87,7 +87,7 @@ def rows(seed):
     for m, count in (1, 100), (2, 20):
         cases = [(any_classes(rng, 5, 5), m) for _ in range(count)]
         yield f"n = 5, K = 5, m = {m}", dlfe.bayes, cases, partial(best_of_many, dlfe.bayes)
-    for m, count in (1, 100), (2, 10):
+    for m, count in (1, 100), (2, 6):
         sizes = [(rng.choice([3, 6, 10]), rng.integers(2, 9)) for _ in range(count)]
         cases = [
             (gaussian_classes(rng, *size, 0.01, rng.choice([0.1, 0.3, 1])), m) for size in sizes

@@ -28,7 +28,7 @@ def maximize(
 
     A declared closed form is used as it is. Otherwise this is the best of `starts` local searches,
     which is no proof of a global maximum. The default is 32 starts if the criterion declares a
-    stacked gradient, and 8 if not. The same `rng` gives the same result.
+    stacked gradient, and 8 or 16 if not. The same `rng` gives the same result.
 
     `containing`, of shape (n, d), admits only the subspaces that contain its span. `blind` ignores
     the closed form, the guide and the class moments, and starts at random.

@@ -21,8 +21,9 @@ ONLY_CANDIDATE = "only one subspace is allowed"
 
 # Random candidates screened for each start. A value costs far less than a climb.
 _SCREENED = 4
-# A guide is cheap, and its summits need not be exact: many short climbs, and the best are screened.
-_GUIDE_STARTS, _GUIDE_ROUNDS, _GUIDED = 256, 30, 24
+# A guide is cheap, so it gets many climbs, whose best are screened. They are short, since the guide
+# is smoother than the criterion, and long ones would merge what are separate hills there.
+_GUIDE_STARTS, _GUIDE_ROUNDS, _GUIDED = 256, 12, 64
 # Entries of all those starts, of which a climb remembers 32 copies.
 _GUIDE_ENTRIES = 2**16
 # A rough climb stops when a step promises less than this share of the criterion's range.
@@ -76,8 +77,12 @@ class Search(NamedTuple):
         return [summit for summit in self.summits if summit.value >= lowest]
 
 
-def default_starts(landscape: Landscape) -> int:
-    return 32 if landscape.gradient and landscape.criterion.stacked else 8
+def default_starts(landscape: Landscape, blind: bool = True) -> int:
+    """More where a start is cheap: in a stack, or for one guided feature among many hills."""
+    if landscape.gradient and landscape.criterion.stacked:
+        return 32
+    guided = landscape.gradient and landscape.criterion.guide and not blind
+    return 16 if guided and landscape.m == 1 and landscape.problem.dimension > 3 else 8
 
 
 def explore(
@@ -95,7 +100,7 @@ def explore(
     if landscape.spans and m in fixed.shape:
         only = fixed if m == fixed.shape[1] else np.eye(m)
         return Search((Maximum(only, float(landscape.evaluate(only[None])[0]), ONLY_CANDIDATE),))
-    starts = starts or default_starts(landscape)
+    starts = starts or default_starts(landscape, blind)
     charts = landscape.charts[:starts]
     screened = [
         _screen(landscape, chart, (starts + index) // len(charts), blind, rng)
@@ -142,7 +147,8 @@ def _screen(
             thin = thin_starts(covariances, random_count // 2, m, rng)
             candidates[: len(thin)] = thin
             guesses = moment_starts(problem.priors, covariances, m)
-            guesses = np.concatenate([guesses, *map(chart.variables, _guided(landscape, rng))])
+            if guided := _guided(landscape, rng):
+                guesses = np.concatenate([guesses, chart.variables(np.array(guided))])
         else:
             guesses = principal_starts(chart.axes.T @ problem.total @ chart.axes, m)
         candidates = np.concatenate([candidates, guesses])
@@ -157,7 +163,7 @@ def _screen(
 
 
 def _guided(landscape: Landscape, rng: np.random.Generator) -> list[Array]:
-    """The highest summits of the criterion's guide, each as a stack of one."""
+    """The highest summits of the criterion's guide."""
     guide, problem, m = landscape.criterion.guide, landscape.problem, landscape.m
     if guide is None or not guide.domain(problem, m):
         return []
@@ -166,7 +172,7 @@ def _guided(landscape: Landscape, rng: np.random.Generator) -> list[Array]:
     angles = m * (problem.dimension - m)
     starts = min(16 + 3 * angles**2, _GUIDE_STARTS, _GUIDE_ENTRIES // (m * problem.dimension))
     search = explore(easier, rng, starts, blind=False, rounds=_GUIDE_ROUNDS)
-    return [summit.matrix[None] for summit in search.summits[:_GUIDED]]
+    return [summit.matrix for summit in search.summits[:_GUIDED]]
 
 
 def _scale(landscape: Landscape, matrix: Array, values: Array, rng: np.random.Generator) -> Scale:
