@@ -1,11 +1,12 @@
-"""Draw docs/estimators.png: `python -m benchmarks.estimator_picture docs/estimators.png`."""
+"""Draw the pictures of docs/estimators.md: `python -m benchmarks.estimator_picture docs`."""
 
 import sys
+from pathlib import Path
 
 import numpy as np
 from matplotlib.figure import Figure
 
-from dlfe.estimators import HDA, LDA, MMI
+from dlfe.estimators import HDA, LDA, MMI, recommend
 
 ROWS, FEATURES = 3000, 8
 COLOURS = ("#0072b2", "#e69f00")
@@ -22,7 +23,19 @@ def problems(rng, y):
     )
 
 
-def main(path):
+def evidence(path):
+    """The advice of the page's first example."""
+    rng = np.random.default_rng(0)
+    y = np.arange(600) % 2
+    X = rng.standard_normal((600, 8))
+    X[:, 0] += 1.5 * y
+    X[:, 1] *= 1 + 2 * y
+    figure = Figure(figsize=(5.5, 3.2), layout="constrained")
+    recommend(X, y).plot(figure.subplots())
+    figure.savefig(path, dpi=100)
+
+
+def histograms(path):
     rng = np.random.default_rng(0)
     y = np.arange(2 * ROWS) % 2
     figure = Figure(figsize=(7.5, 4.2), layout="constrained")
@@ -43,4 +56,5 @@ def main(path):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    evidence(Path(sys.argv[1], "recommend.png"))
+    histograms(Path(sys.argv[1], "estimators.png"))

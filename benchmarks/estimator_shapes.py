@@ -27,7 +27,7 @@ def is_found(shape, classes, rng):
 
 
 def main():
-    rng = np.random.default_rng(2004)
+    rng = np.random.default_rng(2008)
     rows = [
         [
             str(classes),

@@ -16,8 +16,7 @@ SPARE_DIRECTIONS = 3
 # Climbs are short. Longer ones raise the bound on the training rows, and little else.
 EXPLORING_ROUNDS = 15
 REFINING_ROUNDS = 12
-# Half of LDA's criterion, which is a Gaussian's information, weighs as the bound does at
-# this many rows for each direction.
+# At this many rows for each direction, LDA's criterion weighs as much as the bound.
 LEANING_ROWS = 4
 # Up to this many rows, the search leaves this share of each posterior to the priors. Beyond, less.
 DOUBTING_ROWS, MOST_DOUBT = 1000, 0.3
@@ -41,29 +40,29 @@ def explore(sample: Sample, few: Sample, m: int, rng: np.random.Generator) -> Ar
 
 
 def with_shapes(sample: Sample, A: Array, shapes: Array) -> Array:
-    """A, with its weakest directions given up for any of the `shapes` that tell more."""
+    """A, with its weakest directions given up for any `shapes` that tell more, or else A itself."""
     if not shapes.size:
         return A
     m = A.shape[1]
-    A, best, taken = sample.standard_basis(A), height(sample, A), 0
+    basis, best, taken = sample.standard_basis(A), height(sample, A), 0
     for shape in shapes.T[: m + SPARE_SHAPES]:
         if taken == m:
             break
-        trial = np.column_stack([shape, A[:, :-1]])
+        trial = np.column_stack([shape, basis[:, :-1]])
         if m > 1 and subspace_angles(trial[:, :1], trial[:, 1:])[0] < LEAST_ANGLE:
             continue
         value = height(sample, trial)
         if value > best:
-            A, best, taken = trial, value, taken + 1
+            A = basis = trial
+            best, taken = value, taken + 1
     return A
 
 
 def refine(sample: Sample, A: Array) -> Array:
     """Fit the mixture to the scores, and climb with it until the gain is far below the noise."""
     objective, tol = _objective(sample, fitted_shares(sample, A), A.shape[1]), 0.01 / sample.size
-    return ascend(objective, A[None], tol=tol, first_step=0.05, max_rounds=REFINING_ROUNDS)[
-        0
-    ].matrix
+    summits = ascend(objective, A[None], tol=tol, first_step=0.05, max_rounds=REFINING_ROUNDS)
+    return summits[0].matrix
 
 
 def height(sample: Sample, A: Array) -> float:
@@ -80,7 +79,7 @@ def _objective(sample: Sample, shares: Array, m: int) -> Objective:
     """
     doubt = max(MOST_DOUBT * min(DOUBTING_ROWS / sample.size, 1), DOUBT)
     bound = one_at_a_time(InformationBound(sample, shares, m, doubt).value_and_gradient)
-    weight = (LEANING_ROWS * sample.load) ** 2 / 2
+    weight = (LEANING_ROWS * sample.load) ** 2 / 2  # half of LDA's criterion is in nats
     pooled = sample.within + sample.between, np.ones(1), sample.within[None]
 
     def objective(frames: Array) -> tuple[Array, Array]:

@@ -14,7 +14,9 @@ def plain_labels(y: LabelsLike) -> NDArray:
     # NumPy would turn a NaN in a list of strings into the class "nan".
     labels = np.asarray(y, dtype=object if isinstance(y, list | tuple) else None)
     boxed = labels.dtype == object
-    missing = np.vectorize(_is_missing, otypes=[bool])(labels) if boxed else labels != labels
+    missing = (
+        np.reshape([*map(_is_missing, labels.flat)], labels.shape) if boxed else labels != labels
+    )
     if missing.any():
         raise ValueError(
             f"y has no label in row {np.argwhere(np.atleast_1d(missing))[0, 0]} (NaN, None or "

@@ -4,10 +4,11 @@ import numpy as np
 
 from dlfe.arrays import Array
 from dlfe.estimators.base import Amount
-from dlfe.estimators.climbs import explore, refine, with_shapes
+from dlfe.estimators.climbs import explore, height, refine, with_shapes
 from dlfe.estimators.held_out import folds, information_terms, standard_error
 from dlfe.estimators.information import InformationBound
 from dlfe.estimators.mixtures import fitted_shares
+from dlfe.estimators.sample import Sample
 from dlfe.estimators.searched import Coordinates, RandomState, SearchedProjection
 from dlfe.estimators.shapes import shape_contrasts
 from dlfe.estimators.starts import moment_contrasts
@@ -62,15 +63,8 @@ class MMI(SearchedProjection):
         self.random_state = random_state
 
     def _search(self, coordinates: Coordinates, m: int, rng: np.random.Generator) -> Array:
-        sample, A = coordinates.sample, np.eye(m)
-        r = sample.rows.shape[1]
-        if m < r:
-            few = sample.thinned(max(EXPLORING_ROWS, EXPLORING_ROWS_A_DIRECTION * r), rng)
-            many = sample.thinned(max(EXPLORING_ROWS, SHAPE_ROWS_A_DIRECTION * r), rng)
-            shapes = shape_contrasts(many, rng)
-            A = with_shapes(few, explore(sample, few, m, rng), shapes)
-            for _ in range(REFINEMENTS):
-                A = refine(sample, A)
+        sample = coordinates.sample
+        A = _best(sample, m, rng) if m < sample.rows.shape[1] else np.eye(m)
         self.information_ = self._information(coordinates, A, rng)
         return A
 
@@ -93,10 +87,23 @@ class MMI(SearchedProjection):
         if fold is None:
             return 0.0
         sample = fold.sample
-        start = with_shapes(
-            sample, moment_contrasts(sample)[1, :, :m], shape_contrasts(sample, rng)
-        )
-        ratios = fold.log_ratios(refine(sample, start))
+        start, shapes = moment_contrasts(sample)[1, :, :m], shape_contrasts(sample, rng)
+        ratios = fold.log_ratios(refine(sample, with_shapes(sample, start, shapes)))
         terms, rows = information_terms([ratios]), len(np.unique(fold.originals))
         # Taking the best of j posteriors can add log j nats in all.
         return terms.mean() - standard_error(terms, fold.originals) - np.log(len(ratios)) / rows
+
+
+def _best(sample: Sample, m: int, rng: np.random.Generator) -> Array:
+    r = sample.rows.shape[1]
+    few = sample.thinned(max(EXPLORING_ROWS, EXPLORING_ROWS_A_DIRECTION * r), rng)
+    many = sample.thinned(max(EXPLORING_ROWS, SHAPE_ROWS_A_DIRECTION * r), rng)
+    shapes, explored = shape_contrasts(many, rng), explore(sample, few, m, rng)
+    A = start = with_shapes(many, explored, shapes)
+    for _ in range(REFINEMENTS):
+        A = refine(sample, A)
+    if start is explored:
+        return A
+    # One statistic places a faint shape better than a mixture, whose climb then only fits chance.
+    gain = height(sample, A) - height(sample, start)
+    return A if gain > m * (r - m) / sample.size else start

@@ -26,6 +26,8 @@ Terms: TypeAlias = dict[tuple[str, int], Array]
 FOLDS = 5
 # A large data set is judged on a part of it, and on only enough folds to hold this many rows out.
 MOST_ROWS, MOST_ROWS_A_FEATURE, HELD_OUT_ROWS = 4000, 300, 2000
+# Both grow if the rows outside the largest class are a smaller share than this.
+USUAL_MINORITY = 0.25
 # Sizes are tried until this many in a row have added nothing.
 PATIENCE = 2
 # A loss is shown if it exceeds some standard errors, a few nats over all rows, and a share of the
@@ -57,7 +59,10 @@ def recommend(X: ArrayLike, y: LabelsLike, *, random_state: RandomState = 0) -> 
     check_size(data.n_classes, whitening.rank, 1)
     parts = _folds(data, rng)
     originals = np.concatenate([part.originals for part in parts])
-    terms = _measure(parts, originals, len(discriminants(whitening)[0]), rng)
+    lda_size = len(discriminants(whitening)[0])
+    sizes = _sizes(lda_size, min(part.sample.rows.shape[1] for part in parts))
+    affordable = [m for m in sizes if is_affordable(data.n_classes, whitening.rank, m)]
+    terms = _measure(parts, originals, affordable, lda_size, rng)
 
     criterion, m = _choose(terms, originals, entropy)
     estimator: Projection = NoFeatures()
@@ -73,10 +78,11 @@ def recommend(X: ArrayLike, y: LabelsLike, *, random_state: RandomState = 0) -> 
 
 
 def _folds(data: Dataset, rng: np.random.Generator) -> list[Fold]:
-    most = max(MOST_ROWS, MOST_ROWS_A_FEATURE * data.dimension)
+    scarcity = max(1, USUAL_MINORITY / (1 - data.sizes.max() / data.n_points))
+    most = ceil(max(scarcity * MOST_ROWS, MOST_ROWS_A_FEATURE * data.dimension))
     if data.n_points > most:
         data = data.select(np.flatnonzero(thinned(data.labels, most, rng)))
-    count = ceil(FOLDS * HELD_OUT_ROWS / data.n_points)
+    count = ceil(FOLDS * scarcity * HELD_OUT_ROWS / data.n_points)
     parts = list(islice(folds(data, FOLDS, "auto", rng), count))
     if not parts:
         raise ValueError(
@@ -86,15 +92,12 @@ def _folds(data: Dataset, rng: np.random.Generator) -> list[Fold]:
 
 
 def _measure(
-    parts: list[Fold], originals: Labels, discriminants: int, rng: np.random.Generator
+    parts: list[Fold], originals: Labels, sizes: list[int], lda_size: int, rng: np.random.Generator
 ) -> Terms:
-    ranks = [part.sample.rows.shape[1] for part in parts]
-    classes = len(parts[0].sample.priors)
-    sizes = [m for m in _sizes(discriminants, min(ranks)) if is_affordable(classes, max(ranks), m)]
     terms, idle = {("lda", 0): np.zeros(len(originals))}, 0
     for m, *fits in zip(sizes, *(path(part.sample, sizes, rng) for part in parts), strict=True):
         before = max(terms.values(), key=np.mean)
-        for name in ("lda", "hda", "mmi")[m > discriminants :]:
+        for name in ("lda", "hda", "mmi")[m > lda_size :]:
             pairs = zip(parts, fits, strict=True)
             ratios = [part.log_ratios(fit[name], noise_levels=True) for part, fit in pairs]
             terms[name, m] = information_terms(ratios)
@@ -105,12 +108,12 @@ def _measure(
     return terms
 
 
-def _sizes(discriminants: int, rank: int) -> Iterator[int]:
+def _sizes(lda_size: int, rank: int) -> Iterator[int]:
     """1 to 6, and then steps of a third, which stop at all of LDA's features and at the rank."""
     m = 1
     while m <= rank:
         yield m
-        m = min([m + max(1, m // 3), *(stop for stop in (discriminants, rank) if stop > m)])
+        m = min([m + max(1, m // 3), *(stop for stop in (lda_size, rank) if stop > m)])
 
 
 def _choose(terms: Terms, originals: Labels, entropy: float) -> tuple[str, int]:

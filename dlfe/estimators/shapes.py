@@ -16,7 +16,7 @@ from dlfe.estimators.sample import Sample
 # With fewer rows than this for each direction, no class's shape stands out from chance.
 LEAST_ROWS = 10
 EVEN_STARTS, ODD_STARTS = 10, 16
-DRAWN_STARTS = 6
+DRAWN_STARTS = 6  # of each kind, those that lean towards a contrast of the moments
 LIGHT_STARTS, HEAVY_STARTS = 28, 12
 # The tangents of the longest steps, round by round. Shrinking steps cannot wander for ever.
 STEPS = np.array([3, 3, 3, 3, 2, 2, 1, 1, 0.6, 0.4, 0.3, 0.2, 0.1])

@@ -42,9 +42,8 @@ def spreads(data: Dataset, rows: Labels | slice) -> tuple[Array, float]:
         variances[at], kurtoses[at] = _moments(tame)
 
     freedom = max(count - data.n_classes, 0) + TOTAL_ROWS
-    blended = (
-        count / freedom * np.maximum(variances - between, 0) + TOTAL_ROWS / freedom * variances
-    )
+    within = np.maximum(variances - between, 0)
+    blended = count / freedom * within + TOTAL_ROWS / freedom * variances
     units = np.maximum(np.sqrt(blended) * kurtoses**0.25, LEAST_SHARE * deviations)
     units[~data.varying] = 1
     return units, data.n_points * float(np.sum(variances / units**2, where=data.varying))

@@ -147,7 +147,7 @@ def spaced(length: int, count: int) -> Labels | slice:
 
 def feature_precision(points: ArrayLike) -> Array:
     """The relative error of a few operations in the type of the points, or of a frame's columns."""
-    types = getattr(points, "dtypes", [getattr(points, "dtype", float)])
+    types = points.dtypes if hasattr(points, "dtypes") else [np.asarray(points).dtype]
     # By name, since the libraries of frames each have types of their own.
     names = np.array([str(each).lower() for each in types])
     narrow = [np.char.find(names, name) >= 0 for name in ("float16", "float32")]

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dlfe.arrays import Array
-from dlfe.ye.dataset import Dataset, blocks, spaced
+from dlfe.ye.dataset import PROBES, Dataset, blocks, spaced
 
 # Centring or rescaling hides the rounding that the data had before. This share of a feature's
 # spread allows for an offset of 1e5 spreads in float64.
@@ -23,6 +23,13 @@ def rounding(data: Dataset, centre: Array, lengths: Array, mass: float) -> Array
     own = data.precision * np.hypot(np.sqrt(mass) * centre, lengths) + HIDDEN_ROUNDING * lengths
     # The errors of many more columns than rows add up.
     return own * np.sqrt(max(1, data.varying.sum() / data.n_points))
+
+
+def negligible(data: Dataset, units: Array) -> float:
+    """A length, in `units`, that is surely rounding. It goes by typical rows, not by a wild one."""
+    probes = data.points[spaced(data.n_points, PROBES)][:, data.varying] / units[data.varying]
+    step = np.median(np.abs(np.diff(probes, axis=0)).mean(axis=1))
+    return float(HIDDEN_ROUNDING * np.sqrt(data.n_points) * step)
 
 
 def tame_range(points: NDArray[np.floating], precision: Array) -> tuple[Array, Array]:

@@ -5,12 +5,13 @@ Each gives a (d, r) matrix T whose columns span the range of S_t, with TᵀS_tT 
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from math import hypot
 
 import numpy as np
 
 from dlfe.arrays import EPS, Array, complement, orthonormalize
 from dlfe.ye.dataset import Dataset, blocks, scatter
-from dlfe.ye.rank import root_of_scatter, rounding, row_space, row_weights
+from dlfe.ye.rank import negligible, root_of_scatter, rounding, row_space, row_weights
 
 # Above this share of the largest, an eigenvalue of a matrix of squares keeps half of its digits.
 CLEAR_SHARE = EPS**0.5
@@ -106,8 +107,16 @@ class CovarianceWhitening(_StoredWhitening):
         self.units = data.lengths if units is None else units
         scales = self.units[data.varying]
         matrix = data.total[np.ix_(data.varying, data.varying)] / scales[:, None] / scales
-        vectors = self._decompose(matrix, tol)
-        self._store(vectors, self.resolution if units is None else None)
+        self._vectors = self._decompose(matrix, tol)
+        self._store(self._vectors, self.resolution if units is None else None)
+
+    def leftover(self) -> float:
+        """The length of the points, in `units`, in the directions that were dropped."""
+        data = self.data
+        dropped = np.zeros((data.dimension, data.varying.sum() - self.rank))
+        dropped[data.varying] = complement(self._vectors) / self.units[data.varying, None]
+        rows = blocks(data.n_points, data.dimension)
+        return hypot(*(np.linalg.norm((data.points[at] - data.centroid) @ dropped) for at in rows))
 
 
 class GramWhitening(Whitening):
@@ -129,6 +138,11 @@ class GramWhitening(Whitening):
 
     def whitened_points(self) -> Array:
         return self._vectors
+
+    def leftover(self) -> float:
+        """The length of the points, in `units`, in the directions that were dropped."""
+        dropped = complement(self._vectors)
+        return hypot(*(np.linalg.norm(piece @ dropped) for piece in self._scaled_features()))
 
     def _scaled_features(self) -> Iterator[Array]:
         for columns, piece in self.data.centred_columns():
@@ -170,19 +184,20 @@ def whiten(data: Dataset, tol: float | None = None, units: Array | None = None) 
 
     A given `tol` leaves none.
     """
-    route = GramWhitening if data.dimension > data.n_points else CovarianceWhitening
-    squares = route(data, tol, units)
+    wide = data.dimension > data.n_points
+    squares = GramWhitening(data, tol, units) if wide else CovarianceWhitening(data, tol, units)
     return squares if tol is not None or _is_clear(squares) else PointWhitening(data, units)
 
 
-def _is_clear(whitening: Whitening) -> bool:
-    """Whether the rank is full, by a wide margin over our rounding and that of the data."""
+def _is_clear(whitening: CovarianceWhitening | GramWhitening) -> bool:
+    """Whether all that was kept is far above rounding, and the points show nothing else."""
     data, values = whitening.data, whitening.eigenvalues
     # No feature is longer than the longest direction.
     lengths = np.sqrt(values[-1]) * whitening.units
     noise = rounding(data, data.centroid, lengths, data.n_points)[data.varying]
     floor = max(CLEAR_SHARE * values[-1], np.max(noise / whitening.units[data.varying]) ** 2)
-    return whitening.rank == min(data.n_points - 1, data.varying.sum()) and values[0] > floor
+    full = whitening.rank == min(data.n_points - 1, data.varying.sum())
+    return values[0] > floor and (full or whitening.leftover() <= negligible(data, whitening.units))
 
 
 def check_tolerance(tol: float) -> float:

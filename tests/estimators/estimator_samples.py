@@ -25,6 +25,7 @@ SHAPES = {
     "gaussian": lambda rng, size: rng.standard_normal(size),
     "bimodal": lambda rng, size: 0.96 * rng.choice([-1, 1], size) + rng.normal(0, 0.28, size),
     "skewed": lambda rng, size: rng.exponential(size=size) - 1,
+    "faintly heavy": lambda rng, size: rng.standard_t(5, size) * 0.6**0.5,
     "heavy": lambda rng, size: rng.laplace(size=size) / 2**0.5,
 }
 

@@ -22,7 +22,7 @@ def mixed_frame(X):
 
 
 @every_estimator
-@pytest.mark.parametrize("held", [np.asarray, mixed_frame])
+@pytest.mark.parametrize("held", [np.asarray, list, mixed_frame])
 def test_float32_rounding_is_no_feature(estimator, held):
     def scores(dtype):
         fitted = estimator().fit(held(readings(TRAIN[0], dtype)), TRAIN[1])

@@ -7,7 +7,7 @@ from estimator_samples import SHAPES, correlation, gaussians, mixed
 from dlfe.estimators import MMI
 
 
-@pytest.mark.parametrize("shape", ["bimodal", "skewed", "heavy"])
+@pytest.mark.parametrize("shape", ["bimodal", "skewed", "heavy", "faintly heavy"])
 @pytest.mark.parametrize(("rows", "features", "classes"), [(5000, 30, 2), (10_000, 50, 3)])
 def test_a_shape_among_many_features_is_found(shape, rows, features, classes):
     rng, y = np.random.default_rng(0), np.arange(rows) % classes

@@ -66,6 +66,12 @@ def test_the_intervals_hold_the_true_information():
         assert row.low < dlfe.mutual_information(problem).value < row.high < row.low + 0.05
 
 
+def test_a_rare_class_is_not_sampled_away():
+    X, y = np.random.default_rng(0).standard_normal((40_000, 3)), np.arange(40_000) < 40
+    X[y, 0] += 2
+    assert recommend(X, y).n_components == 1
+
+
 def test_wide_data():
     train = gaussians(45, 400, gap=10)
     advice = recommend(*train)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from dlfe import ye
+from dlfe.ye.whitening import PointWhitening
 
 
 def dataset(points):
@@ -40,6 +41,16 @@ def test_a_wild_row_adds_one_to_the_rank(n, d, dtype):
     points = of_rank(n, d, 5).astype(dtype)
     points[3] = 999999999
     assert ye.whiten(dataset(points)).rank == 6
+
+
+@SHAPES
+def test_exact_repeats_need_no_slow_route(n, d):
+    points = of_rank(n, d, min(n, d))
+    points[-1] = points[0]
+    points[:, -1] = points[:, 0]
+    whitening = ye.whiten(dataset(points))
+    assert whitening.rank == min(n - 2, d - 1)
+    assert not isinstance(whitening, PointWhitening)
 
 
 def test_exact_integers_at_a_large_offset_vary():
