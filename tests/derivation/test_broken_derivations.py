@@ -458,6 +458,15 @@ def test_only_the_sound_twin_is_accepted(name):
         derive(broken)
 
 
+@pytest.mark.parametrize(("inside", "outside"), [(m, -m), (-m, m)])
+def test_a_definitions_condition_cannot_make_a_size_negative(inside, outside):
+    """Full rank implies that columns ≤ rows, which for this condition would be 0 ≤ −m."""
+    condition = full_rank(complement(identity(inside), identity(inside)))
+    same = define("same", [m], m, given=[condition])
+    with pytest.raises(Rejected, match="may be undefined"):
+        prove([], at_most(m, 0), chain(same(outside), eq(same(outside))))
+
+
 def test_a_derivation_must_show_something():
     derivation = Derivation("trial")
     derivation.lemma(equal(a, a))(lambda: ())

@@ -174,6 +174,7 @@ class _Checker:
         for part in formula.parts():
             if part not in self.defined:
                 for need in _needs(part):
+                    self._check_defined(need)
                     self._require(need, f"{part} may be undefined:")
                 self.defined.add(part)
 

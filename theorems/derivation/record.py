@@ -27,8 +27,9 @@ RIVAL = (
 def derivation_record(id: str, theorems: list[Theorem], read: Sequence[str]) -> DerivationRecord:
     written = _operators(theorems)
     definitions = list(dict.fromkeys(at for each in written for at in DEFINITIONS.get(each, ())))
-    failed = [theorem for theorem in (*theorems, *definitions) if check(theorem).fault]
     beneath = rests_on(theorems)
+    implied = (at for each in _operators(beneath) for at in DEFINITIONS.get(each, ()))
+    failed = [theorem for theorem in (*theorems, *definitions, *implied) if check(theorem).fault]
     faults = [*map(_fault, failed), *_confusions(id, theorems, beneath)]
     return {
         "fault": faults[0] if faults else "",

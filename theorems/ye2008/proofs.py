@@ -347,7 +347,8 @@ gram = Derivation(
     [
         "The columns of $H_t$ are the centred points. V holds the Gram matrix's eigenvectors for "
         "its nonzero eigenvalues, and the diagonal R holds their roots. So the first theorem gives "
-        "a U₁ with the eigenvalues R², and the second shows that every U₁ lies in its span.",
+        "a U₁ with the eigenvalues R². So r, the rank of $S_t$, is the size of R and of every U₁. "
+        "The second theorem shows that every U₁ lies in the span of the first.",
         "$H_t V R^{-1}$ is formed from matrices of d × n, n × r and r × r entries.",
     ],
 )

@@ -129,7 +129,7 @@ def lda_loses_the_discarded_eigenvalues() -> Steps:
     )
 
 
-lda_information_shortfall = Derivation("lda-information-shortfall")
+lda_information_shortfall = Derivation("lda-information-shortfall", [RANK_READ])
 B = matrix("B", n, m)
 
 
