@@ -84,6 +84,8 @@ class Verdicts:
             options = session.config.option
             if (self.directory or options.markexpr == "claim") and not options.collectonly:
                 self.ending = "No claim was checked."
+                if self.directory and (self.directory / "verdicts.json").exists():
+                    self.ending += f" The report in {self.directory} is that of an earlier run."
                 session.exitstatus = session.exitstatus or pytest.ExitCode.NO_TESTS_COLLECTED
             return
         self.report = build_report(

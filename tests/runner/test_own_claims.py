@@ -111,6 +111,9 @@ def test_checks_count_in_whichever_file_they_are_attached(write, verify, files):
         ("true('a', uses=['b']); true('b', uses=['a'])", "goes in a circle"),
         ("true('a'); true('a')", "two claims have the id a"),
         ("Claim('a', '§1', 'So.', paper='P')", "a has no check"),
+        ("Claim('a', '§1', 'So.', paper='P').step()(lambda: Holds(True))", "a has no check"),
+        ("true('a').example()(lambda: AtMost(1, 3, 2))", "two sides and then a text"),
+        ("@true('a').example()\ndef f():\n AtMost(2, 1)\n yield AtMost(1, 2)", "is never judged"),
         ("true('a').example()(lambda: pytest.skip())", "so its claim has no verdict"),
         ("true('a').example()(lambda: pytest.xfail())", "so its claim has no verdict"),
         ("true('a').example()(lambda: sys.exit(0))", "SystemExit"),
@@ -129,6 +132,31 @@ def test_what_was_not_done_never_passes(write, verify, code, message):
     assert message in output
     assert "Every verdict is the recorded one" not in output
     assert "pluggy" not in output.partition("\n\n")[2]
+
+
+def test_a_helper_that_hides_another_of_its_name_is_named(write, verify, tmp_path):
+    for folder in "ab":
+        (tmp_path / folder).mkdir()
+        write(f"true('{folder}')", f"{folder}/lemmas.py")
+        write("import lemmas", f"{folder}/test_{folder}.py")
+    status, output = verify()
+    assert (status != 0, "lemmas.py; rename one" in output) == (True, True)
+
+
+def test_arrays_that_change_in_place_do_not_change_a_verdict(write, verify):
+    write("""
+import numpy as np
+
+claim, stored = true("a"), np.ones(1)
+
+@claim.example(stored)
+@claim.example(stored)
+def grows(v):
+    before = AtMost(v, 1.5)
+    v += 1
+    return [before, AtMost([np.float32(0.1), 0.2], [0.1, 0.2])]
+""")
+    assert verify()[0] == 0
 
 
 @pytest.mark.parametrize("second", ["first", "true('other')"])

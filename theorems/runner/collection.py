@@ -13,6 +13,7 @@ from theorems.runner.claim import Check, Claim
 from theorems.runner.outcome import Outcome, run_check
 from theorems.runner.profile import by_profile
 from theorems.runner.records import FigureRecord, SentCheck, describe, describe_paper
+from theorems.runner.slips import dropped_relation, hidden_namesake
 from theorems.runner.trials import Trials, name_of
 
 Node = pytest.Item | pytest.Collector
@@ -45,8 +46,10 @@ class Collection:
     def _items(self, claim: Claim, collector: pytest.Collector) -> Iterator["CheckItem"]:
         """The checks that the file attaches, or imports from one that pytest never collects."""
         path, names = collector.path.resolve(), []
-        if claim.home == path and all(check.method == "printed proof" for check in claim.checks):
-            raise collector.CollectError(f"{claim.id} has no check, so it can have no verdict")
+        if claim.home == path and {at.method for at in claim.checks} <= {"printed proof", "step"}:
+            raise collector.CollectError(f"{claim.id} has no check of its whole statement")
+        if hidden := hidden_namesake(claim.home, path.parent):
+            raise collector.CollectError(f"{claim.home} is imported for {hidden}; rename one")
         for index, check in enumerate(claim.checks):
             names.append(f"{name_of(check.property)}-{check.method.replace(' ', '-')}")
             imported = check.home.suffix == ".py" and not check.home.match("test_*.py")
@@ -148,6 +151,8 @@ class CheckItem(pytest.Item):
     def _fault_in_claim(self) -> str:
         if self.claim.unapplied:
             return "one of its checks has no function; write `@claim.example()`, with @ and ()"
+        if dropped := dropped_relation(self.check.property):
+            return f"`{dropped}` is never judged; put `yield` or `return` before it"
         named = [(f"{self.claim.id} uses", id) for id in self.claim.uses]
         if self.config.getoption("dlfe_report"):
             figures = self.claim.paper.figures

@@ -7,6 +7,7 @@ from theorems.runner.claim import Check
 from theorems.runner.proof_records import DerivationRecord
 from theorems.runner.records import CheckRecord, margin_record
 from theorems.runner.relations import Relation, Relations, Undecided, Verdict
+from theorems.runner.sides import snapshot
 from theorems.runner.trials import Trials, explore, name_of
 
 
@@ -50,7 +51,7 @@ def run_check(check: Check, *, name: str, seed: int, shrink_steps: int) -> Outco
         return Outcome(check, Trials(check.property), "inconclusive", fault, proof)
     if check.strategy is None:
         trials = Trials(check.property)
-        any(trials.run(case) for case in check.cases)
+        any(trials.run(tuple(map(snapshot, case))) for case in check.cases)
     else:
         trials = explore(
             where_it_counts,

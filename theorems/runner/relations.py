@@ -12,7 +12,13 @@ from typing import ClassVar, Generic, Literal, TypeAlias, TypeVar
 
 import numpy as np
 
-from theorems.runner.sides import check_sides, has_floats, signs_of_gaps, values_and_errors
+from theorems.runner.sides import (
+    check_sides,
+    has_floats,
+    signs_of_gaps,
+    snapshot,
+    values_and_errors,
+)
 
 Verdict: TypeAlias = Literal["holds", "refuted", "inconclusive"]
 Side = TypeVar("Side", covariant=True)
@@ -104,6 +110,12 @@ class Comparison(Relation, Generic[Side]):
     # The signs of left - right under which the relation holds.
     signs: ClassVar[frozenset[int]]
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.note, str):
+            raise TypeError(f"a relation has two sides and then a text, but got {self.note!r}")
+        for name in ("left", "right"):
+            object.__setattr__(self, name, snapshot(getattr(self, name)))
+
     def judge(self) -> Judgement:
         check_sides(self.left, self.right)
         if not self.error >= 0:
@@ -111,10 +123,10 @@ class Comparison(Relation, Generic[Side]):
         if not (has_floats(self.left) or has_floats(self.right) or self.error):
             return self._judge_with_certainty()
         (left, left_error), (right, right_error) = map(values_and_errors, (self.left, self.right))
-        gaps = left - right if -1 in self.signs else np.abs(left - right)
         errors = left_error + right_error + self.error
-        if not np.isfinite(gaps + errors).all():
+        if not np.isfinite(np.abs(left) + np.abs(right) + errors).all():
             raise FloatingPointError(f"NaN or infinity in {self}")
+        gaps = left - right if -1 in self.signs else np.abs(left - right)
         # The entry that comes nearest to a violation, or goes furthest beyond.
         strict = 0 not in self.signs and (gaps <= errors).all()
         worst = np.argmax(gaps + errors if strict else gaps - errors)

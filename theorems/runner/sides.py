@@ -15,6 +15,13 @@ from dlfe.arrays import EPS, Array, precision_of
 from dlfe.estimate import Estimate
 
 
+def snapshot(value: object) -> object:
+    """A copy of its arrays and lists, which later changes in place do not reach."""
+    if type(value) is list:
+        return list(map(snapshot, value))
+    return value.copy() if isinstance(value, np.ndarray) else value
+
+
 def has_floats(side: object) -> bool:
     entries = np.asarray(side)
     if entries.dtype == object:
@@ -34,6 +41,10 @@ def check_sides(left: object, right: object) -> None:
 def values_and_errors(side: object) -> tuple[Array, Array]:
     if isinstance(side, Estimate):
         return np.asarray(side.value), np.asarray(side.error)
+    if isinstance(side, list | tuple):
+        # Part by part, since one array would give them all the finest precision.
+        parts = np.array(list(map(values_and_errors, side)))
+        return parts[:, 0], parts[:, 1]
     entries = np.asarray(side)
     values = entries.astype(float)
     if entries.dtype != object:
