@@ -66,7 +66,13 @@ def test_the_discriminants_diagonalise_the_between_scatter(data):
     close(values, reference.fisher_eigenvalues[: reference.q], error)
     close(G.T @ data.between @ G, np.diag(values), error)
     if reference.q:
-        Z = ye.olda(data).T @ ye.ulda(data)
+        ulda, olda = ye.ulda(data), ye.olda(data)
+        close(ulda.T @ data.total @ ulda, np.eye(reference.q), error)
+        close(olda.T @ olda, np.eye(reference.q), error)
+        for member in (ulda, olda):
+            close(ye.criterion(data, member), reference.maximum(reference.q), error)
+            close(reference.range_projector @ member, member, error * np.linalg.norm(member))
+        Z = olda.T @ ulda
         close(np.triu(Z), Z, error * np.linalg.norm(Z))
         assert (np.diag(Z) > 0).all(), "OLDA keeps the order and the signs of ULDA"
 

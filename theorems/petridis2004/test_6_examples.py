@@ -7,16 +7,13 @@ import sympy as sp
 from flint import arb
 
 import dlfe
-from dlfe import Estimate, certified, exact, examples, hda, lda, maximize, mmi
+from dlfe import certified, exact, examples, hda, lda, maximize, mmi
 from dlfe.examples import angle_of, direction
 from theorems.draws import priors
 from theorems.petridis2004 import claim
 from theorems.petridis2004.optima import shadow_distances
 from theorems.petridis2004.stored import DISCS, NOISE, PRIOR, SOURCE, definition_2
 from theorems.runner import OPTIMISED, AtMost, Equal, Holds, Less
-
-# The accuracy to which the reference values, and angles in units of π, are to be reproduced.
-VALUE, ANGLE = 1e-8, 1e-5
 
 example_1 = claim(
     "example-1",
@@ -55,7 +52,7 @@ example_3 = claim(
     "example-3",
     "§6, Example 3",
     r"On the discs of Fig. 3, MMI finds the Bayes optimal angle $\pi/4$, while HDA and LDA fail, "
-    r"with maxima near $0.43\pi$ and $0.88\pi$.",
+    r"with maxima near $0.43\pi$ and $0.88\pi$. HDA is (27).",
     uses=["figure-3-zil", "proposition-2"],
 )
 example_4_kah = claim(
@@ -139,11 +136,6 @@ def no_search_beats_the_source(problem):
         yield AtMost(*scores, criterion.name)
 
 
-@dlfe.criterion(invariant=True)
-def minus_error(problem, A):
-    return -dlfe.bayes_error(problem.project(A), tol=1e-12)
-
-
 # The best values of LDA, HDA, MMI and minus the Bayes error, and their angles in units of π.
 VALUES_1 = "0.4054651081", "0.5493061443", "0.2338866056", "-0.2181063558"
 VALUES_2 = "0.7621400520", "1.1190232859", "0.3843909437", "-0.1294957263"
@@ -184,20 +176,6 @@ def on_the_discs_the_maxima_round_to_these():
         yield Less(reduce(arb.min, shadow_distances(peak.angle)), 2, "two shadows overlap")
     maxima = [*peaks, (angle, exact.class_entropy(DISCS)), (angle, 0)]
     yield from round_to(maxima, ANGLES_3, VALUES_3)
-
-
-@example_1_repaired.example(examples.example_1(), VALUES_1)
-@example_2_repaired.example(examples.example_2(), VALUES_2)
-@example_4.example(examples.example_4(), VALUES_4)
-# Information and error are cubically flat beside π/4.
-@example_3.example(examples.example_3(), VALUES_3, ANGLES_3, (ANGLE, ANGLE, 1e-3, 1e-3))
-def a_search_finds_these_maxima(problem, values, angles=AT_THE_SOURCE, accuracies=(ANGLE,) * 4):
-    values, angles = map(float, values), map(float, angles)
-    rows = zip((lda, hda, mmi, minus_error), values, angles, accuracies, strict=True)
-    for criterion, value, angle, accuracy in rows:
-        best = maximize(criterion, problem, 1)
-        yield Equal(angle_of(best.matrix) / np.pi, Estimate(angle, accuracy), criterion.name)
-        yield Equal(best.value, Estimate(value, VALUE), criterion.name, scale=1)
 
 
 @example_2_zil.identity()

@@ -12,7 +12,7 @@ from theorems.laws import bayes_optimality
 from theorems.petridis2004 import claim
 from theorems.petridis2004.decisions import a_class_may_never_win, loses_error
 from theorems.petridis2004.proofs import DERIVATIONS
-from theorems.quantities import at_chance, bayes_error, contains
+from theorems.quantities import at_chance, bayes_error, contains, information
 from theorems.runner import OPTIMISED, AtMost, Equal, Holds, Less
 
 never_worse = claim(
@@ -27,9 +27,10 @@ never_worse.derive(DERIVATIONS["never-worse"])
 @never_worse.for_all(zil(m=(1, 2)), superset, instances=2 * OPTIMISED, unless=at_chance)
 def mmi_has_the_least_error_of_the_three(instance, optimum):
     """A superset of the source is MMI optimal, by Lemma 3."""
-    error = bayes_error(instance, optimum)
+    error, most = bayes_error(instance, optimum), information(instance, optimum)
     for criterion in (lda, hda):
         rival = maximize(criterion, instance.problem, instance.m).matrix
+        yield AtMost(information(instance, rival), most, f"{criterion.name}'s information")
         yield AtMost(
             error, bayes_error(instance, rival), f"MMI's error, against {criterion.name}'s"
         )

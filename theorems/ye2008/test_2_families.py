@@ -81,8 +81,8 @@ def on_two_points(data, U, transposed):
 completeness = claim(
     "loog-completeness",
     "§2",
-    r"In Loog's setting, where $\ell \le q$ and $\Lambda$ is any maximiser of $F_0$, his family "
-    "holds every maximiser of (1).",
+    r"In Loog's setting, where $\ell \le q$, his family holds every maximiser of (1). We read his "
+    r"$\Lambda$ as ranging over all maximisers of $F_0$.",
     paper=LOOG,
     uses=["ye-criterion"],
 )
@@ -150,12 +150,13 @@ def equal_means(data):
 
 @ulda_and_olda.for_all(datasets(), st.integers(1, 4), unless=equal_means)
 def both_are_members_with_their_constraints(data, width):
-    reference = Reference(data)
-    # Eigenvalues within the whitening's resolution count as tied, and their vectors may mix.
-    error, width = 4 * reference.q * reference.relative_error, min(width, reference.q)
-    ulda, olda = ye.ulda(data, width), ye.olda(data, width)
-    yield Equal(ulda.T @ data.total @ ulda, np.eye(width), "GᵀS_tG", error=error)
-    yield Equal(olda.T @ olda, np.eye(width), "GᵀG", error=error)
-    for G in (ulda, olda):
+    """From any member, Z = (GᵀSG)^(-1/2) leads to the one with GᵀSG = I."""
+    families, reference = ye.Families(ye.whiten(data)), Reference(data)
+    width = min(width, families.range_basis.shape[1])
+    member = families.range_basis @ families.reduced_solution(width)
+    for S in (data.total, np.eye(len(member))):
+        values, vectors = np.linalg.eigh(member.T @ S @ member)
+        G = member @ (vectors / np.sqrt(values)) @ vectors.T
+        error = width * reference.relative_error * np.sqrt(values[-1] / values[0])
+        yield Equal(G.T @ S @ G, np.eye(width), "the constraint", error=error)
         yield Equal(ye.criterion(data, G), reference.maximum(width), "(1)", error=error)
-        yield Equal(reference.range_projector @ G, G, "Y = 0", error=error * np.linalg.norm(G))
