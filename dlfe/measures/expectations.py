@@ -7,7 +7,6 @@ with an error that allows for what no draw has reached. Draws are also pushed fa
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from math import exp, log
 from typing import NamedTuple
 
@@ -16,7 +15,7 @@ from numpy.typing import NDArray
 
 from dlfe.arrays import Array
 from dlfe.estimate import Estimate
-from dlfe.measures.nested import Scheme
+from dlfe.measures.nested import CUTOFF, Scheme
 from dlfe.measures.panels import lobatto, unresolved
 from dlfe.measures.protocols import FLOOR, Integrand, Rules, UserFunction, check_values
 from dlfe.measures.sampling import REPLICATES, sampled_mean
@@ -25,6 +24,8 @@ from dlfe.problems import Problem
 
 # Nothing is known of how f grows, so the panels reach much further out than for an entropy.
 _CUTOFF = 1e-10
+# f is not called below the first density, so between the two it must add nothing.
+_LEAST_DENSITY, _RIM = exp(FLOOR / 2), exp(0.45 * FLOOR)
 _SCHEMES = {2: Scheme(24, 4, _CUTOFF, pieces=2), 3: Scheme(24, 4, _CUTOFF)}
 # For a rough f in the plane, if sampling is too coarse for the `tol` that was asked for.
 _ROUGH_PLANE = Scheme(24, 2, _CUTOFF, pieces=4, smooth_across=True)
@@ -37,6 +38,10 @@ _PILOT, _DEFAULT_WORK, _MOST_WORK = 2**14, 2**22, 1e7
 _PROBE_ORDER, _PROBE_LENGTH = 12, 0.2
 # With no `tol`, an error above this share of f's size is no answer.
 _USELESS = 0.05
+
+
+class _RemoteMean(ToleranceError):
+    """No draw would reach what the panels have seen, so sampling is no way out."""
 
 
 class Draws(NamedTuple):
@@ -64,6 +69,8 @@ class ContinuousRules(Rules):
     limits = SMOOTH
     # At best, the error of `draws` falls as their number to this power.
     rate = 1.0
+    # Whether the panels end where a scheme's cutoff says.
+    cuts_tails = True
 
     def __init__(self, problem: Problem) -> None:
         self.problem, self.n = problem, problem.dimension
@@ -116,16 +123,21 @@ class _Expectation:
         aim = limits.aim(tol, n, self.scale) / self.scale
         attempts = [each / self.scale for each in limits.attempts(tol, n, self.scale)]
         if n == 1:
-            scheme = Scheme(32, 2, _CUTOFF, pieces=min(512, max(1, _LINE_WORK // self.parts)))
+            # A line is cheap enough to follow for as long as it has any density.
+            cutoff = _LEAST_DENSITY if self.rules.cuts_tails else _CUTOFF
+            scheme = Scheme(32, 2, cutoff, pieces=min(512, max(1, _LINE_WORK // self.parts)))
             for attempt in attempts:
                 try:
                     return self._by_panels(attempt, scheme)
-                except ToleranceError:
-                    if tol and aim < limits.finest[-1]:
+                except ToleranceError as refusal:
+                    if isinstance(refusal, _RemoteMean) or (tol and aim < limits.finest[-1]):
                         raise
         elif n in _SCHEMES and not self.constant and self._roughness() <= aim / 10:
-            with suppress(ToleranceError):
+            try:
                 return self._by_panels(aim, _SCHEMES[n])
+            except ToleranceError as refusal:
+                if isinstance(refusal, _RemoteMean):
+                    raise
         try:
             enough = None if tol else _DEFAULT_WORK / (_SCALES * self.parts)
             found = sampled_mean(self._strata, aim, self.rules.rate, enough, self.scale)
@@ -167,11 +179,23 @@ class _Expectation:
 
     def _by_panels(self, tol: float, scheme: Scheme) -> Estimate:
         (origin, basis), budget = self.rules.frame, Budget(self.rules.n * _MOST_WORK)
+        largest = [1.0]
 
         def integrand(joint: Array, coordinates: Iterable[Array]) -> Array:
             density = joint.sum(axis=0)
             budget.spend(density.size)
             points = np.stack(np.broadcast_arrays(*coordinates), axis=-1) @ basis.T + origin
-            return density * self._values(points, density > exp(FLOOR / 2))
+            values = self._values(points, density > _LEAST_DENSITY)
+            largest.append(abs(values).max())
+            if (abs(density * values)[density < _RIM] > _CUTOFF * tol).any():
+                raise _RemoteMean(
+                    f"f still counts where the density is below {_RIM:.0e}, so it may have no mean"
+                )
+            return density * values
 
-        return self.scale * self.rules.quadrature(integrand, tol, scheme)
+        found = self.rules.quadrature(integrand, tol, scheme)
+        # The mass that was cut off is negligible only beside the size that f has reached there.
+        if self.rules.cuts_tails and scheme.cutoff > max(CUTOFF / max(largest), _LEAST_DENSITY):
+            cutoff = max(scheme.cutoff / max(largest), _LEAST_DENSITY)
+            return self._by_panels(tol, scheme._replace(cutoff=cutoff))
+        return self.scale * found

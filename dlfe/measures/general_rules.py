@@ -36,7 +36,7 @@ _PILOT, _MOST_DIMENSIONS = 4096, 100
 
 
 class GeneralRules(ContinuousRules):
-    limits, rate = GENERAL, 0.5
+    limits, rate, cuts_tails = GENERAL, 0.5, False
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem)

@@ -110,8 +110,10 @@ class GaussianProblem(MixtureProblem):
             offsets = own - own[0]
             means.append(own[0] + offsets.mean(axis=0))
             offsets -= offsets.mean(axis=0)
-            covariances.append(offsets.T @ offsets / size)
             rounding = precision_of(X) * np.abs(own).max(axis=0)
+            # Only then is the covariance no larger than the data.
+            if size > rows.shape[1]:
+                covariances.append(offsets.T @ offsets / size)
             if size <= rows.shape[1] or _is_flat(covariances[-1], rounding):
                 raise ValueError(
                     f"the {size} row(s) of class {np.unique(np.asarray(y)).tolist()[k]!r} do not "

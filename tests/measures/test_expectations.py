@@ -27,6 +27,21 @@ def test_moments(n, tol):
         assert_honest(expectation(problem, lambda x: x[:, 0] * x[:, -1], tol), truth, tol)
 
 
+@pytest.mark.parametrize(("n", "share"), [(1, None), (1, 1e-3), (2, None), (2, 1e-3), (3, 1e-2)])
+@pytest.mark.parametrize("rate", [4, 5, 7])
+def test_a_mean_that_comes_from_far_out(n, share, rate):
+    """Most of E exp(aX) comes from near X = a. Only beyond a line may it be refused."""
+    truth = np.exp(rate**2 / 2)
+    with suppress(*[ToleranceError] * (n > 1)):
+        found = expectation(standard(n), lambda x: np.exp(rate * x[:, 0]), share and share * truth)
+        assert abs(found.value - truth) <= found.error
+
+
+def test_an_infinite_mean_is_refused():
+    with pytest.raises(ToleranceError, match="may have no mean"):
+        expectation(standard(1), lambda x: np.exp(0.6 * x[:, 0] ** 2))
+
+
 def test_a_function_that_grows_fast_or_is_large():
     assert_honest(expectation(standard(1), lambda x: np.exp(2 * x), 1e-9), np.exp(2), 1e-9)
     assert_honest(expectation(standard(1), lambda x: 1e12 * x), 0, 1e3)
