@@ -112,6 +112,10 @@ def test_checks_count_in_whichever_file_they_are_attached(write, verify, files):
         ("true('a'); true('a')", "two claims have the id a"),
         ("Claim('a', '§1', 'So.', paper='P')", "a has no check"),
         ("Claim('a', '§1', 'So.', paper='P').step()(lambda: Holds(True))", "a has no check"),
+        (
+            "from flint import arb\ntrue('a').example(evidence='exact')(lambda: AtMost(arb(1), 2))",
+            "but compares balls",
+        ),
         ("true('a').example()(lambda: AtMost(1, 3, 2))", "two sides and then a text"),
         ("@true('a').example()\ndef f():\n AtMost(2, 1)\n yield AtMost(1, 2)", "is never judged"),
         ("true('a').example()(lambda: pytest.skip())", "so its claim has no verdict"),

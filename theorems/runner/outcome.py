@@ -84,6 +84,8 @@ def _numbers_agree(trials: Trials, fails_at: str) -> bool:
 def _conclusion(check: Check, trials: Trials) -> tuple[Verdict, str]:
     if trials.used_floats and check.evidence not in ("numeric", "derived"):
         return "inconclusive", f"the evidence is called {check.evidence}, but compares floats"
+    if trials.used_balls and check.evidence in ("exact", "symbolic"):
+        return "inconclusive", f"the evidence is called {check.evidence}, but compares balls"
     if trials.failure:
         violated = isinstance(trials.failure.cause, Relation)
         return (

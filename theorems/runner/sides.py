@@ -29,6 +29,10 @@ def has_floats(side: object) -> bool:
     return entries.dtype.kind == "f"
 
 
+def has_balls(side: object) -> bool:
+    return any(isinstance(entry, arb) for entry in np.asarray(side).flat)
+
+
 def check_sides(left: object, right: object) -> None:
     first, second = np.asarray(left), np.asarray(right)
     for entries in (first, second):

@@ -14,7 +14,8 @@ from hypothesis.errors import UnsatisfiedAssumption
 from hypothesis.strategies import SearchStrategy
 
 from dlfe import ToleranceError
-from theorems.runner.relations import Margin, Relation, Relations, Verdict
+from theorems.runner.relations import Comparison, Margin, Relation, Relations, Verdict
+from theorems.runner.sides import has_balls
 from theorems.runner.spread import Facet, facets_of
 
 Property: TypeAlias = Callable[..., Relations]
@@ -48,6 +49,7 @@ class Trials:
     failure: Failure | None = None
     last_doubt: str = ""
     used_floats: bool = False
+    used_balls: bool = False
     # How many of the conclusive instances had each value of each facet.
     spread: Counter[Facet] = field(default_factory=Counter)
     _seen: dict[bytes, bool] = field(default_factory=dict, repr=False)
@@ -81,6 +83,8 @@ class Trials:
                 facets.add(("bound", "attained"))
             verdicts.add(judgement.verdict)
             self.used_floats |= judgement.margin is not None
+            if isinstance(relation, Comparison) and judgement.margin is None:
+                self.used_balls |= has_balls(relation.left) or has_balls(relation.right)
             if judgement.verdict == "inconclusive":
                 self.last_doubt = str(relation)
             elif judgement.margin is not None:
