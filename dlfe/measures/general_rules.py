@@ -32,6 +32,8 @@ _FURTHEST = 1e24
 _MISSED = 8
 # Densities of a class at a point: how many panels get for each axis, and the default sample.
 _MOST_WORK, _DEFAULT_WORK = 2e7, 2**22
+# The log density of a draw that has been rounded onto a pole.
+_POLE = 1e300
 _PILOT, _MOST_DIMENSIONS = 4096, 100
 
 
@@ -178,6 +180,8 @@ class GeneralRules(ContinuousRules):
         def strata(start: int, stop: int) -> Iterator[tuple[float, Array]]:
             for _, weight, x in self._strata(start, stop):
                 joint, top = self._scaled_joint(x)
+                if integrand is density_entropy and top.max() == _POLE:
+                    raise ToleranceError("a density has a pole too sharp for an entropy in float64")
                 values = integrand(joint, ()) / joint.sum(axis=0)
                 yield weight, values - top if integrand is density_entropy else values
 
@@ -187,11 +191,11 @@ class GeneralRules(ContinuousRules):
 
     def _scaled_joint(self, x: Array) -> tuple[Array, Array]:
         """The joint densities over the largest, whose logarithm comes second."""
-        logs = self._log_joint(x)
+        logs = np.minimum(self._log_joint(x), _POLE)
         top = logs.max(axis=0)
         if not np.isfinite(top).all():
             raise ValueError(
-                f"{type(self.problem).__name__}.log_density is NaN or infinite at the drawn point "
+                f"{type(self.problem).__name__}.log_density is NaN or -inf at the drawn point "
                 f"{x[np.isfinite(top).argmin()].tolist()}; it must agree with draw"
             )
         return floored_exp(logs - top), top

@@ -31,14 +31,14 @@ _NO_MASS = 1e-300
 class MixtureRules(LawRules):
     problem: MixtureProblem
 
-    def law_of(self, given: int | None) -> GaussianLaw:
-        return GaussianLaw(*parts_of(given, *self.problem.components))
-
     def __init__(self, problem: MixtureProblem) -> None:
         super().__init__(problem)
         self.parts = len(problem.components.weights)
         # Two Gaussians have a rule of their own, but on a line the direct ones are quicker.
         self._is_pair = self.parts == 2 and self.n > 1
+
+    def law_of(self, given: int | None) -> GaussianLaw:
+        return GaussianLaw(*parts_of(given, *self.problem.components))
 
     def equivocation(self, tol: float | None) -> Estimate:
         if self._is_pair:
@@ -46,12 +46,8 @@ class MixtureRules(LawRules):
         check_size(self.parts, self.n)
         aim = SMOOTH.aim(tol, self.n)
         law = LineLaw(*self.problem.components) if self.n == 1 else self.law_of(None)
-        return self._on_grid(law, aim, True) or integral(
-            self.law if isinstance(law, LineLaw) else law,
-            posterior_entropy,
-            aim,
-            SCHEMES.get(self.n),
-        )
+        found = self._on_grid(law, aim, True)
+        return found or integral(self.law, posterior_entropy, aim, SCHEMES.get(self.n))
 
     def entropy(self, tol: float | None, given: int | None = None) -> Estimate:
         law = self.law_of(given)
@@ -81,7 +77,9 @@ class MixtureRules(LawRules):
             law = LineLaw(*self.problem.components)
             value = float(error_along_lines(law.parts(), np.array([_NO_MASS]))[0])
             # A tail of size e changes by about -2 log(e) times the relative rounding of its edge.
-            sensitivity = min(1, -8 * value * log(max(value, _NO_MASS) / 2))
+            # The law's rounding is a mean over the classes, and the tail may be the rarest one's.
+            rarest = min(self.problem.priors.tolist())
+            sensitivity = min(1, -8 * value * log(max(value, _NO_MASS) / 2) / rarest)
             return Estimate(value, law.rounding * sensitivity + 4 * _NO_MASS)
         aim = KINKED.aim(tol, self.n)
         scheme: Scheme | None = None

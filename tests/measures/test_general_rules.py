@@ -190,3 +190,23 @@ class Misshapen(Opaque):
 def test_a_wrong_density_is_refused(kind, message, n):
     with pytest.raises(ValueError, match=message):
         mutual_information(kind(random_problem(np.random.default_rng(0), n, spread=0.2)))
+
+
+class Spikes(dlfe.Problem):
+    """Gamma classes from 3 on, whose pole there holds a thousandth of the mass in one rounding."""
+
+    def log_density(self, k, x):
+        return stats.gamma.logpdf(x, 0.2, 3)
+
+    def draw(self, k, size, rng):
+        return 3 + rng.gamma(0.2, size=size)
+
+    def mapped(self, M, b):
+        raise NotImplementedError
+
+
+def test_draws_that_fall_on_a_pole():
+    problem = Spikes([0.4, 0.6], [3.2, 3.2], 0.2)
+    assert_honest(bayes_error(problem), 0.4, 0.01)
+    with pytest.raises(ToleranceError, match="pole too sharp"):
+        dlfe.entropy(problem)
