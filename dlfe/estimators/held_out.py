@@ -13,7 +13,7 @@ from dlfe.arrays import Array, Labels, complement
 from dlfe.estimators.base import Amount
 from dlfe.estimators.copies import originals
 from dlfe.estimators.information import DOUBT
-from dlfe.estimators.mixtures import COMPARING_ROUNDS, Components, fitted_shares, lifted
+from dlfe.estimators.mixtures import COMPARING_ROUNDS, FittedGaussians, fitted_shares, lifted
 from dlfe.estimators.searched import Coordinates
 from dlfe.estimators.splits import held_out_rows
 from dlfe.ye import Dataset
@@ -72,7 +72,7 @@ class Fold:
             pieces.append(np.vstack(ratios))
         return np.hstack(pieces)
 
-    def _models(self, A: Array) -> tuple[Components, Components, Components]:
+    def _models(self, A: Array) -> tuple[FittedGaussians, FittedGaussians, FittedGaussians]:
         """Classes with one covariance, with one each, and as mixtures."""
         sample, m = self.sample, A.shape[1]
         z, shares = lifted(sample.rows, A), fitted_shares(sample, A, COMPARING_ROUNDS)
@@ -82,9 +82,9 @@ class Fold:
         shared = means[:, :, None] * means[:, None]
         shared[:, :m, :m] += within
         return (
-            Components(shared * own[:, m:, m:], 0 * within, 0 * noise),
-            Components(own, within, noise),
-            Components(mixed.reshape(-1, m + 1, m + 1), within, noise),
+            FittedGaussians(shared * own[:, m:, m:], 0 * within, 0 * noise),
+            FittedGaussians(own, within, noise),
+            FittedGaussians(mixed.reshape(-1, m + 1, m + 1), within, noise),
         )
 
     def _tempered(self, log_densities: Array, labels: Labels) -> Array:

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csc_array
 
 from dlfe.arrays import Array, Labels
-from dlfe.estimators.mixtures import Components, lifted
+from dlfe.estimators.mixtures import FittedGaussians, lifted
 from dlfe.estimators.sample import Sample
 from dlfe.ye.dataset import blocks
 
@@ -36,7 +36,7 @@ class InformationBound:
             sum(block.shares @ _products(z[:, block.rows]).T for block in self._blocks)
         )
         within, noise = sample.within @ A, sample.noise @ A
-        q = Components(sums.reshape(-1, m + 1, m + 1), A.T @ within, A.T @ noise)
+        q = FittedGaussians(sums.reshape(-1, m + 1, m + 1), A.T @ within, A.T @ noise)
 
         # First the slopes of Σ log q with q held still: in its forms, and in the scores.
         forms = q.forms.reshape(sums.shape)
@@ -81,7 +81,7 @@ class _Block:
         self._own = own * size + np.arange(size)  # in the flattened (components, rows) array
         self._trust, self._doubt = 1 - doubt, doubt * priors[labels]
 
-    def log_posterior(self, q: Components, values: Array) -> tuple[float, Array]:
+    def log_posterior(self, q: FittedGaussians, values: Array) -> tuple[float, Array]:
         """Σ log q(own class | z) and its slopes in the forms' `values`, which it overwrites."""
         reciprocals = np.reciprocal(values, out=values)
         densities = q.densities(reciprocals)

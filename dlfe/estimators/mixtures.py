@@ -26,7 +26,7 @@ EM_ROUNDS = 25
 COMPARING_ROUNDS = 8
 
 
-class Components:
+class FittedGaussians:
     """Component j has the weighted density (z̃ᵀ forms[j] z̃)^−power, up to a common factor.
 
     `sums[j]` adds up z̃z̃ᵀ over its rows. `within` and `noise` are (m, m) covariances.
@@ -92,7 +92,7 @@ def _shares(sample: Sample, A: Array, rounds: int) -> Array:
         weights = _k_means(z[:, :-1], real, count)
         for _ in range(rounds):
             sums = (weights[:, :, None] * z[:, None]) @ z[:, None].mT
-            components = Components(sums.reshape(-1, len(points), len(points)), within, noise)
+            components = FittedGaussians(sums.reshape(-1, len(points), len(points)), within, noise)
             values = _values(components.forms.reshape(sums.shape), z[:, None])
             weights = components.densities(values.min(axis=1, keepdims=True) / values)
             weights *= real[:, None] / weights.sum(axis=1, keepdims=True)
