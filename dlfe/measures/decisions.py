@@ -62,19 +62,25 @@ def _between_roots(sections: GaussianSections, tol: Array) -> Iterator[Edges]:
     means, spreads = sections.means[0], sections.spreads + np.zeros(len(tol))
     bumps = np.array([means, spreads, 2 * (sections.log_masses - np.log(spreads))])
     low, high = sections.extents(tol)
+    # Each line keeps its classes that have any mass, and as many others as make the rows even.
+    absent = np.isnan(low)
+    rows = len(absent) - absent.sum(axis=0).min(initial=len(absent) - 1)
+    classes = absent.argsort(axis=0, kind="stable")[:rows]
+    bumps = bumps.reshape(3, -1).take(classes * len(tol) + np.arange(len(tol)), axis=1)
     low, high = np.fmin.reduce(low), np.fmax.reduce(high)
     slivers = _SLIVER * spreads.min(axis=0) + 8 * EPS * np.fmax(high, -low)
     live = np.flatnonzero(high > low)
     pending = [Panels(live, low[live], high[live])]
     while pending:
         stretches = pending.pop()
-        for at in batches(len(stretches.line), len(means)):
+        for at in batches(len(stretches.line), rows):
             line, low, high = stretches.part(at)
             winner, mean, spread, left, right = _reign(
                 bumps.take(line, axis=2), low + _PROBE * (high - low)
             )
             before, after = left - low > slivers[line], high - right > slivers[line]
             left, right = np.where(before, left, low), np.where(after, right, high)
+            winner = classes[winner, line]
             line, ones = np.concatenate([line, line]), np.ones(len(line))
             z = np.concatenate([(left - mean) / spread, (right - mean) / spread])
             yield Edges(line, np.concatenate([winner, winner]), z, np.concatenate([-ones, ones]))
