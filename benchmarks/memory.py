@@ -15,7 +15,7 @@ from benchmarks.measures import print_table
 from benchmarks.timing import timed
 
 CAP = 2**30
-SECONDS = 120
+SECONDS = 45
 
 
 def gaussians(parts, n, classes=None, gap=1.0):
