@@ -31,11 +31,22 @@ class Projection(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
 
     def _checked(self, X: ArrayLike, y: LabelsLike) -> tuple[Dataset, NDArray]:
         """The data, and their sorted classes."""
-        given = y if y is None else plain_labels(y)
-        # Dataset finds NaN and infinity in its own sums, which saves a pass over X.
-        points, labels = validate_data(
-            self, X, given, dtype=_FLOATS, ensure_all_finite=False, ensure_min_samples=2
-        )
+        if y is None:
+            raise ValueError("the fit requires y to be passed, but the target y is None")
+        try:
+            # Dataset finds NaN and infinity in its own sums, which saves a pass over X.
+            points, labels = validate_data(
+                self,
+                X,
+                plain_labels(y),
+                dtype=_FLOATS,
+                ensure_all_finite=False,
+                ensure_min_samples=2,
+            )
+        except np.exceptions.DTypePromotionError:
+            raise ValueError(
+                "X has a column of dates or times; drop it or make it a number"
+            ) from None
         classes = sorted_classes(labels)
         return Dataset(points, labels, feature_precision(X)), classes
 

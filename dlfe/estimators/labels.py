@@ -4,7 +4,6 @@ from numbers import Number
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.utils.multiclass import type_of_target
 
 from dlfe.arrays import LabelsLike
 
@@ -41,9 +40,7 @@ def sorted_classes(labels: NDArray) -> NDArray:
         raise ValueError(
             "y mixes labels of different types; make them all strings or all integers"
         ) from None
-    if type_of_target(classes[:20], input_name="y") == "unknown" or (
-        classes.dtype.kind == "f" and np.any(classes % 1)
-    ):
+    if classes.dtype.kind == "f" and np.any(classes % 1):
         raise ValueError("Unknown label type: y must hold classes; pass integers or strings")
     if len(classes) < 2:
         raise ValueError("y has only one class; pass rows from at least two classes")

@@ -243,3 +243,12 @@ def test_too_large_a_search_is_refused_before_it_takes_the_memory(estimator, cla
 def test_lda_needs_little_memory_beside_a_tall_matrix():
     X, y = blobs(60_000, 60)
     assert peak_bytes(LDA(), X, y)[1] < X.nbytes / 4
+
+
+def test_intervals_are_labels_and_dates_are_no_features():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(30, 3)), columns=list("abc"))
+    thirds = pd.qcut(frame.pop("a"), 3)
+    by_codes = LDA().fit(frame, thirds.cat.codes)
+    assert np.array_equal(LDA().fit(frame, thirds).components_, by_codes.components_)
+    with pytest.raises(ValueError, match="column of dates"):
+        LDA().fit(frame.assign(day=pd.Timestamp("2020-01-01")), thirds)
