@@ -35,7 +35,8 @@ _LINE_WORK = 2048
 _INFLATION, _SCALES = 1.4, 4
 # Calls of f at a point: for the pilot sample, the default sample, and panels for each axis.
 _PILOT, _DEFAULT_WORK, _MOST_WORK = 2**14, 2**22, 1e7
-_PROBE_ORDER, _PROBE_LENGTH = 12, 0.2
+# Nodes of a probe, by dimension. Whatever they resolve is wide enough for the panels to see.
+_PROBE_ORDERS, _PROBE_LENGTH = {2: 20, 3: 12}, 0.2
 # With no `tol`, an error above this share of f's size is no answer.
 _USELESS = 0.05
 
@@ -165,11 +166,11 @@ class _Expectation:
 
     def _roughness(self) -> float:
         """The mean of what a polynomial leaves of f, between draws and a point towards another."""
-        rule, roughness = lobatto(_PROBE_ORDER), 0.0
+        rule, roughness = lobatto(_PROBE_ORDERS[self.rules.n]), 0.0
         for weight, points, ratios in self.pilot:
             steps = _PROBE_LENGTH * (np.roll(points, len(points[0]) // 3, axis=1) - points)
             segments = points[..., None, :] + rule.nodes[:, None] * steps[..., None, :]
-            inside = (ratios > 0)[..., None] & np.full(_PROBE_ORDER, True)
+            inside = (ratios > 0)[..., None] & np.full(len(rule.nodes), True)
             try:
                 values = self._values(segments, inside)
             except ValueError:  # A segment has left a support that is not convex.

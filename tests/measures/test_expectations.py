@@ -85,6 +85,7 @@ def test_a_corner_a_costly_tail_a_moment_and_a_box_under_the_defaults():
     for problem, f, truth, most in [
         (plane, lambda x: (abs(x - [0.8, 1.1]) < 0.8).all(axis=1), square.mean(), 1e-3),
         (standard(5), lambda x: 1000 * (x[:, 0] > 4), 1000 * ndtr(-4), 0.01),
+        (standard(2), lambda x: np.cos(3 * x[:, 0]), np.exp(-4.5), 1e-8),
         (standard(5), lambda x: x[:, 0] ** 4, 3, 0.05),
         (standard(3), lambda x: (abs(x) < 1).all(axis=1), (2 * ndtr(1) - 1) ** 3, 2e-3),
     ]:
