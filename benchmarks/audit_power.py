@@ -1,6 +1,6 @@
 """How often the default audit finds a known failure, and how often it raises a false alarm.
 
-Run with `OMP_NUM_THREADS=1 python -m benchmarks.audit_power [SEEDS]`. It takes 15 CPU-minutes.
+Run with `python -m benchmarks.audit_power [SEEDS]`. It takes 15 CPU-minutes.
 """
 
 import sys

@@ -1,6 +1,6 @@
 """The table of docs/auditing.md: eight criteria against every law, at the default budget.
 
-Run with `OMP_NUM_THREADS=1 python -m benchmarks.audit_table`.
+Run with `python -m benchmarks.audit_table`.
 """
 
 from dlfe import hda, lda, mmi

@@ -1,6 +1,6 @@
 """`maximize(hda, ...)` against 21 starts of pymanopt's conjugate gradient, on real data.
 
-Run with `OMP_NUM_THREADS=1 python -m benchmarks.maximize`.
+Run with `python -m benchmarks.maximize`.
 """
 
 from functools import partial

@@ -1,6 +1,6 @@
 """How near small problems come to the three bounds of docs/theory.md, "Away from the models".
 
-Run with `OMP_NUM_THREADS=1 python -m benchmarks.tightness [SEED]`.
+Run with `python -m benchmarks.tightness [SEED]`.
 
 Each problem lies in the plane, and the projection keeps its first axis. Every ratio is lowered by
 the error estimates of its sides, so that the search cannot gain from them. A search shows only

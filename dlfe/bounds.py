@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dlfe import measures
-from dlfe.arrays import EPS, Array, ArrayLike
+from dlfe.arrays import EPS, MOST_ENTRIES, Array, ArrayLike, check_limit
 from dlfe.criteria import hda, lda
 from dlfe.criteria.classical import lda_eigenvalues
 from dlfe.criteria.rounding import rounding_error
@@ -89,6 +89,8 @@ def pairwise_divergences(problem: Problem) -> tuple[Array, Array]:
 
     They are those of Gaussians with the classes' moments.
     """
+    entries = (problem.n_classes * (problem.dimension + 1)) ** 2
+    check_limit(entries, MOST_ENTRIES, "moments over all pairs of classes")
     first, second = problem.covariances[:, None], problem.covariances[None, :]
     shifts = (problem.means[:, None] - problem.means[None, :])[..., None]
 

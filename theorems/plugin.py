@@ -68,7 +68,7 @@ class Verdicts:
         self.records: list[SentCheck] = []
         self.report: Report | None = None
         self.ending = ""
-        given = config.getoption("dlfe_report")
+        given = config.getoption("dlfe_report", None)
         self.directory = given and check_directory(config.invocation_params.dir / given)
 
     @pytest.hookimpl(optionalhook=True)

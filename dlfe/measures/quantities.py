@@ -78,7 +78,7 @@ def bayes_error(problem: Problem, tol: float | None = None) -> Estimate:
 def expectation(problem: Problem, f: UserFunction, tol: float | None = None) -> Estimate:
     """E f(X), where `f` maps points (N, n) to values (N,).
 
-    `f` may have kinks and jumps, and may grow like a polynomial. Where its mean size is above 1,
+    `f` may have kinks and jumps, and may be large in the tails. Where its mean size is above 1,
     the default and finest tolerances grow with it. With no `tol`, a rough `f` gets a wider error.
     """
     return _measure(lambda problem, tol: rules_for(problem).expectation(f, tol))(problem, tol)

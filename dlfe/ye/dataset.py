@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from dlfe.arrays import EPS, Array, ArrayLike, Labels, LabelsLike
+from dlfe.arrays import EPS, MOST_ENTRIES, Array, ArrayLike, Labels, LabelsLike, check_limit
 
 # Large data pass through float64 in pieces that stay in the cache, and are never copied whole.
 BLOCK_ENTRIES = 2**18
@@ -78,14 +78,21 @@ class Dataset:
         """The (k, d) matrix H with S_b = HᵀH."""
         return np.sqrt(self.sizes)[:, None] * self.class_offsets
 
+    def check_square(self) -> None:
+        """Refuse a d × d matrix that is both large and larger than the data."""
+        limit = max(MOST_ENTRIES, self.points.size)
+        check_limit(self.dimension**2, limit, "entries in a d × d matrix")
+
     @cached_property
     def between(self) -> Array:
         """S_b, the scatter of the class centroids, each counted once for each of its points."""
+        self.check_square()
         return scatter([self.between_factor])
 
     @cached_property
     def within(self) -> Array:
         """S_w, the scatter of the points about their class centroids."""
+        self.check_square()
         return scatter(
             self.points[rows] - self.centroid - self.class_offsets[self.labels[rows]]
             for rows in blocks(self.n_points, self.dimension)
@@ -94,6 +101,7 @@ class Dataset:
     @cached_property
     def total(self) -> Array:
         """S_t, the scatter of the points about the global centroid."""
+        self.check_square()
         # Points that a scaler has centred need no copy, and lose under a bit by correcting later.
         if self.points.dtype == np.float64 and np.all(4 * abs(self.centroid) <= self._least_ranges):
             raw, mean = scatter([self.points]), np.sqrt(self.n_points) * self.centroid

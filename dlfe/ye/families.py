@@ -16,7 +16,7 @@ class Families:
     """
 
     def __init__(self, whitening: Whitening) -> None:
-        self.rank = whitening.rank
+        self.rank, self._data = whitening.rank, whitening.data
         # T = U₁Σ_r^(−1/2)Q with Q orthogonal, so its singular vectors are U₁, in reverse order.
         basis, roots, _ = np.linalg.svd(whitening.lift(np.eye(self.rank)), full_matrices=False)
         self.range_basis: Array = basis[:, ::-1]  # U₁
@@ -26,6 +26,7 @@ class Families:
     @cached_property
     def null_basis(self) -> Array:
         """U₂, an orthonormal basis of the null space of S_t."""
+        self._data.check_square()
         return complement(self.range_basis)
 
     @property

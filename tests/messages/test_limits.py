@@ -7,7 +7,7 @@ import pytest
 from scipy.special import ndtr
 
 import dlfe
-from dlfe import BallProblem, GaussianProblem, MixtureProblem
+from dlfe import BallProblem, GaussianProblem, MixtureProblem, ye
 from dlfe.criteria.literature import bhattacharyya
 
 
@@ -67,6 +67,9 @@ def test_crowded_balls_are_sampled():
         lambda: dlfe.maximize(lambda *_: 0, row(2, 100), 6),
         lambda: dlfe.maximize(dlfe.bayes, row(101, 3), 2),
         lambda: bhattacharyya(row(1000, 4, 1000), np.eye(4)),
+        lambda: dlfe.negentropy_bounds(GaussianProblem([1 / 70] * 70, np.eye(70), np.eye(70))),
+        lambda: ye.Dataset(np.eye(2, 4000), [0, 1]).total,
+        lambda: ye.Families(ye.whiten(ye.Dataset(np.eye(2, 4000), [0, 1]))).null_basis,
     ],
 )
 def test_a_problem_past_a_limit_is_refused(call):

@@ -124,7 +124,7 @@ class CheckItem(pytest.Item):
         }
         # Reports carry these from the workers of pytest-xdist, wherever those run.
         self.user_properties.append(("dlfe", sent))
-        if self.config.getoption("dlfe_report"):
+        if self.config.getoption("dlfe_report", None):
             sent["paper"]["figures"] = self._new_figures()
         if outcome.verdict != self.claim.recorded:
             message = (
@@ -140,7 +140,7 @@ class CheckItem(pytest.Item):
     def _outcome(self) -> Outcome:
         if fault := self._fault_in_claim():
             return Outcome(self.check, Trials(self.check.property), "inconclusive", fault)
-        steps = self.config.getoption("dlfe_shrink")
+        steps = self.config.getoption("dlfe_shrink", None)
         return run_check(
             self.check,
             name=self.name,
@@ -154,7 +154,7 @@ class CheckItem(pytest.Item):
         if dropped := dropped_relation(self.check.property):
             return f"`{dropped}` is never judged; put `yield` or `return` before it"
         named = [(f"{self.claim.id} uses", id) for id in self.claim.uses]
-        if self.config.getoption("dlfe_report"):
+        if self.config.getoption("dlfe_report", None):
             figures = self.claim.paper.figures
             named += [(f"the figure {f.title!r} names", id) for f in figures for id in f.claims]
         for role, id in named:
