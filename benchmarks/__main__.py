@@ -1,6 +1,8 @@
 """Print the library's speed ratios, with the accuracy reached."""
 
-from benchmarks import bayes_errors, interfaces, maximize, measures, memory, optima
+import subprocess
+import sys
 
-for section in (measures, bayes_errors, optima, maximize, memory, interfaces):
-    section.main()
+# Each in a new process, since a child's peak memory starts from its parent's.
+for section in ("measures", "bayes_errors", "optima", "maximize", "memory", "interfaces"):
+    subprocess.run([sys.executable, "-m", f"benchmarks.{section}"], check=True)

@@ -67,6 +67,8 @@ def pair_row(n):
         decomposition = timed(partial(eigh, *problem.covariances))[1]
         rows.append((1e3 * ours, theirs / ours, ours / decomposition, abs(found.value - value)))
     milliseconds, ratio, share, _ = np.median(rows, axis=0)
+    if np.isnan(ratio):
+        return f"| {n} | {milliseconds:.2f} | needs R and CompQuadForm | {share:.2f} | |"
     return f"| {n} | {milliseconds:.2f} | {ratio:.2f}x | {share:.2f} | {np.max(rows, 0)[3]:.0e} |"
 
 

@@ -105,7 +105,10 @@ def test_other_test_runs_never_see_the_runner(run, tmp_path):
 
 
 def test_importing_dlfe_loads_numpy_and_scipy_alone(run, tmp_path):
-    (tmp_path / "probe.py").write_text("import sys, dlfe; print(*sys.modules)", encoding="utf-8")
+    # From NumPy 2.6 on, SciPy itself loads pytest where that is installed.
+    code = "import sys, scipy.special\nold = {*sys.modules}\nimport dlfe\n"
+    code += "print(*{*sys.modules} - old)"
+    (tmp_path / "probe.py").write_text(code, encoding="utf-8")
     loaded = set(run(tmp_path, "probe")[1].split())
-    assert "numpy" in loaded
+    assert "dlfe" in loaded
     assert not loaded & {"sympy", "flint", "hypothesis", "pytest", "sklearn", "matplotlib"}

@@ -121,5 +121,8 @@ def test_an_unknown_bound_is_named(make):
 
 
 def test_the_import_loads_neither_sympy_nor_pytest():
-    code = "import sys, strategies; sys.exit('sympy' in sys.modules or 'pytest' in sys.modules)"
+    code = (
+        "import sys, scipy.special; by_scipy = {*sys.modules}; import strategies\n"
+        "sys.exit(bool({'sympy', 'pytest'} & {*sys.modules} - by_scipy))"
+    )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
