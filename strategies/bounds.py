@@ -100,11 +100,11 @@ def check_sizes(
     if where is not None and not callable(where):
         raise ValueError(f"where must be a function of the sizes, but is {where!r}")
     tree = _size_tree(
-        check_size(n, "n", 2, max_n),
-        check_size(K, "K", 2),
-        check_size(d, "d", 1),
-        check_size(m, "m", 1),
-        check_size(surplus, "surplus", -MAX_SIZE),
+        check_range(n, "n", 2, max_n),
+        check_range(K, "K", 2),
+        check_range(d, "d", 1),
+        check_range(m, "m", 1),
+        check_range(surplus, "surplus", -MAX_SIZE),
         where,
     )
     if not tree:
@@ -140,7 +140,7 @@ def _size_tree(
     return grow((), ns, Ks, ds)
 
 
-def check_size(bound: Size, name: str, least: int, most: int = MAX_SIZE) -> range:
+def check_range(bound: Size, name: str, least: int, most: int = MAX_SIZE) -> range:
     low, high = check_pair(bound, name)
     low, high = least if low is None else low, most if high is None else high
     if not (isinstance(low, Integral) and isinstance(high, Integral)):

@@ -11,7 +11,7 @@ import numpy as np
 from hypothesis.strategies import SearchStrategy
 
 from dlfe.ye import Dataset
-from strategies.bounds import Size, check_size
+from strategies.bounds import Size, check_range
 from strategies.dials import Dials, Integers, built
 from strategies.matrices import check_dimension, nonsingular
 
@@ -93,7 +93,7 @@ def _builder_for_features(
     features: Size, singular: bool, max_size: int, max_stretch: int
 ) -> tuple[Callable[[Dials], tuple[Dataset, int]], range]:
     """Data sets whose rank allows the least ℓ, and the ℓ within the bound."""
-    widths = check_size(features, "features", 1)
+    widths = check_range(features, "features", 1)
     if widths[0] >= check_dimension(max_size, "max_size", 3):
         raise ValueError(f"features={features!r} needs more points; raise max_size")
 

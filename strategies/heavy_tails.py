@@ -13,7 +13,7 @@ from scipy.special import gammaln, logsumexp
 
 from dlfe import Problem
 from dlfe.arrays import Array, ArrayLike, symmetrised
-from strategies.bounds import InstanceBounds, Size, check_size
+from strategies.bounds import InstanceBounds, Size, check_range
 from strategies.instances import kah_instances
 from strategies.recipes import Instance, joint_covariances
 
@@ -86,7 +86,7 @@ def student_instances(
 
     `df` bounds its degrees of freedom, which are whole, from 3 to 12.
     """
-    degrees = st.sampled_from(check_size(df, "df", 3, 12))
+    degrees = st.sampled_from(check_range(df, "df", 3, 12))
     return st.builds(_with_heavy_tails, kah_instances(**bounds), degrees)
 
 

@@ -13,8 +13,8 @@ from strategies.bounds import (
     Size,
     SizeTree,
     check_bounds,
+    check_range,
     check_scales,
-    check_size,
     pick_sizes,
     spanned_by_means,
 )
@@ -111,7 +111,7 @@ def mixture_problems(
 
 
 def _problems(n: Size, K: Size, kind: Kind, scales: Scales) -> SearchStrategy[MixtureProblem]:
-    dimensions, counts = check_size(n, "n", 1), check_size(K, "K", 2)
+    dimensions, counts = check_range(n, "n", 1), check_range(K, "K", 2)
 
     def build(dials: Dials) -> MixtureProblem:
         size = dials.pick(dimensions)

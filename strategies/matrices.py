@@ -9,7 +9,7 @@ import numpy as np
 from hypothesis.strategies import SearchStrategy
 
 from dlfe.arrays import Array, orthonormalize
-from strategies.bounds import Size, check_condition, check_size
+from strategies.bounds import Size, check_condition, check_range
 from strategies.dials import Dials, Integers, built
 
 MULTIPLIERS = (1, -1, 1, -1, 2, -2)
@@ -58,7 +58,7 @@ def projections(
 ) -> SearchStrategy[Array | Integers]:
     """(n, m) integer matrices of full rank, or orthonormal ones. An open bound keeps m < n."""
     n = check_dimension(n, "n", 1)
-    widths = check_size(m, "m", 1, n)
+    widths = check_range(m, "m", 1, n)
     if isinstance(m, tuple | list) and m[1] is None and len(widths) > 1:
         widths = widths[:-1]
     max_condition = check_matrix_condition(max_condition)
@@ -115,7 +115,7 @@ def _relabellings(K: int) -> SearchStrategy[tuple[int, ...]]:
 
 
 def check_dimension(size: int, name: str, least: int) -> int:
-    sizes = check_size(size, name, least)
+    sizes = check_range(size, name, least)
     if len(sizes) > 1:
         raise ValueError(f"{name}={size!r} must be one number: that of the problem to transform")
     return sizes[0]

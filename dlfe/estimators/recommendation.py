@@ -16,7 +16,7 @@ from dlfe.estimators.linear import LDA
 from dlfe.estimators.mmi import MMI
 from dlfe.estimators.paths import path
 from dlfe.estimators.ridge import regularised
-from dlfe.estimators.searched import RandomState, check_size, generator, is_affordable
+from dlfe.estimators.searched import RandomState, check_affordable, generator, is_affordable
 from dlfe.estimators.splits import thinned
 from dlfe.ye import Dataset, discriminants
 
@@ -56,7 +56,7 @@ def recommend(X: ArrayLike, y: LabelsLike, *, random_state: RandomState = 0) -> 
     rng, priors = generator(random_state), data.sizes / data.n_points
     entropy = float(-priors @ np.log(priors))
     whitening = regularised(data, "auto")
-    check_size(data.n_classes, whitening.rank, 1)
+    check_affordable(data.n_classes, whitening.rank, 1)
     parts = _folds(data, rng)
     originals = np.concatenate([part.originals for part in parts])
     lda_size = len(discriminants(whitening)[0])

@@ -54,7 +54,7 @@ class SearchedProjection(Projection):
         whitening = coordinates.whitening
         m = self.n_components or min(data.n_classes - 1, whitening.rank)
         check_rank(m, whitening.rank)
-        check_size(data.n_classes, whitening.rank, m)
+        check_affordable(data.n_classes, whitening.rank, m)
         self.ridge_ = whitening.ridge
         A = coordinates.sample.standard_basis(self._search(coordinates, m, rng))
         return with_fixed_signs(coordinates.lift(A), whitening.units)
@@ -68,7 +68,7 @@ def is_affordable(classes: int, rank: int, m: int) -> bool:
     return classes * rank**2 <= min(MOST_ENTRIES, MOST_PRODUCTS / m)
 
 
-def check_size(classes: int, rank: int, m: int) -> None:
+def check_affordable(classes: int, rank: int, m: int) -> None:
     if not is_affordable(classes, rank, m):
         raise ValueError(
             f"X has rank {rank} and y has {classes} classes, which is too large a search for {m} "

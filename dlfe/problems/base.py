@@ -136,7 +136,7 @@ class Problem(ABC):
 
     def sample(self, size: int, rng: Seed = None) -> tuple[Array, Labels]:
         """`size` independent observations X, of shape (size, n), and their classes y."""
-        check_size(size)
+        check_sample_size(size)
         return self._sample(size, np.random.default_rng(rng))
 
     def _sample(self, size: int, rng: np.random.Generator) -> tuple[Array, Labels]:
@@ -206,6 +206,6 @@ def check_order(order: ArrayLike, count: int) -> Labels:
     return numbers.astype(np.intp)
 
 
-def check_size(size: int) -> None:
+def check_sample_size(size: int) -> None:
     if not isinstance(size, Integral) or size < 0:
         raise ValueError(f"size must be a whole number of observations, but is {size!r}")
