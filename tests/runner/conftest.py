@@ -13,7 +13,7 @@ def run():
         result = subprocess.run(
             [sys.executable, "-m", *arguments],
             cwd=folder,
-            env=os.environ | {"PYTHONIOENCODING": "utf-8"} | variables,
+            env=os.environ | {"PYTHONIOENCODING": "utf-8", "PYTEST_ADDOPTS": ""} | variables,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding=variables.get("PYTHONIOENCODING", "utf-8"),
