@@ -30,11 +30,10 @@ def test_moments(n, tol):
 @pytest.mark.parametrize(("n", "share"), [(1, None), (1, 1e-3), (2, None), (2, 1e-3), (3, 1e-2)])
 @pytest.mark.parametrize("rate", [4, 5, 7])
 def test_a_mean_that_comes_from_far_out(n, share, rate):
-    """Most of E exp(aX) comes from near X = a. Only beyond a line may it be refused."""
+    """Most of E exp(aX) comes from near X = a."""
     truth = np.exp(rate**2 / 2)
-    with suppress(*[ToleranceError] * (n > 1)):
-        found = expectation(standard(n), lambda x: np.exp(rate * x[:, 0]), share and share * truth)
-        assert abs(found.value - truth) <= found.error
+    found = expectation(standard(n), lambda x: np.exp(rate * x[:, 0]), share and share * truth)
+    assert abs(found.value - truth) <= found.error
 
 
 def test_an_infinite_mean_is_refused():
